@@ -1,0 +1,81 @@
+//! A program and the options to minify it with.
+
+use serde::{Deserialize, Serialize};
+
+/// How JavaScript text is parsed and run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Goal {
+    #[default]
+    Script,
+    Module,
+}
+
+impl Goal {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Script => "js",
+            Self::Module => "mjs",
+        }
+    }
+}
+
+/// How hard the minifier compresses.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compress {
+    Off,
+    /// The minifier's defaults, which oxc calls `smallest`.
+    #[default]
+    Default,
+    /// Keeps unused declarations, names and `debugger`.
+    Safest,
+    /// Removes dead code and nothing else, as Rolldown does.
+    DeadCodeOnly,
+}
+
+/// Minifier options, in terms that every minifier can translate.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub compress: Compress,
+    pub mangle: bool,
+    /// Also mangle a script's top-level names. Has no effect without `mangle`.
+    pub mangle_top_level: bool,
+    /// Mangle properties that match [`MANGLED_PROPERTIES`]. Has no effect without `mangle`.
+    pub mangle_properties: bool,
+    pub keep_names: bool,
+    /// The newest ECMAScript edition that the output may introduce, as a year from 2015.
+    pub target: Option<u16>,
+    /// A JSON object in the minifier's own terms, laid over the rest.
+    pub native: Option<String>,
+}
+
+/// The property names that `mangle_properties` gives up: those that end in one underscore.
+pub const MANGLED_PROPERTIES: &str = "[^_]_$";
+
+/// One input to a minifier.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Case {
+    pub source: String,
+    pub goal: Goal,
+    pub options: Options,
+    /// A script that runs first and is never minified.
+    pub prelude: String,
+}
+
+impl Case {
+    pub fn with_source(&self, source: &str) -> Self {
+        Self {
+            source: source.to_owned(),
+            goal: self.goal,
+            options: self.options.clone(),
+            prelude: self.prelude.clone(),
+        }
+    }
+
+    pub fn with_options(&self, options: Options) -> Self {
+        Self { options, ..self.clone() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Programs made from a seed.

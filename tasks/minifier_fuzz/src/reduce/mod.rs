@@ -1,0 +1,1 @@
+//! Shrinking text while a predicate holds.

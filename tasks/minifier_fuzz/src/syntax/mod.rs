@@ -1,0 +1,3 @@
+//! Reading JavaScript. With `minifier::oxc`, this is the only code that names oxc's crates.
+
+mod parse;

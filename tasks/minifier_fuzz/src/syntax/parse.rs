@@ -1,0 +1,55 @@
+//! Parsing and binding, shared by everything that reads a program.
+
+use std::cell::RefCell;
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::Program;
+use oxc_parser::Parser;
+use oxc_semantic::{Semantic, SemanticBuilder};
+use oxc_span::SourceType;
+
+use crate::case::Goal;
+
+thread_local! {
+    /// Arenas to use again, since reduction parses thousands of small texts.
+    static ARENAS: RefCell<Vec<Allocator>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn source_type(goal: Goal) -> SourceType {
+    match goal {
+        Goal::Script => SourceType::script(),
+        Goal::Module => SourceType::mjs(),
+    }
+}
+
+/// Gives `read` the tree of `source`, or returns the first syntax error.
+pub(super) fn with_tree<T>(
+    source: &str,
+    goal: Goal,
+    read: impl for<'a> FnOnce(&'a Program<'a>) -> T,
+) -> Result<T, String> {
+    let mut arena = ARENAS.with_borrow_mut(Vec::pop).unwrap_or_default();
+    let parsed = Parser::new(&arena, source, source_type(goal)).parse();
+    let result = match parsed.diagnostics.first() {
+        Some(error) => Err(error.to_string()),
+        None => Ok(read(arena.alloc(parsed.program))),
+    };
+    arena.reset();
+    ARENAS.with_borrow_mut(|arenas| arenas.push(arena));
+    result
+}
+
+/// Like [`with_tree`], but also resolves names and reports early errors.
+pub(super) fn with_bindings<T>(
+    source: &str,
+    goal: Goal,
+    read: impl for<'a> FnOnce(&'a Program<'a>, &Semantic<'a>) -> T,
+) -> Result<T, String> {
+    with_tree(source, goal, |program| {
+        let bound = SemanticBuilder::new().with_check_syntax_error(true).build(program);
+        match bound.diagnostics.first() {
+            Some(error) => Err(error.to_string()),
+            None => Ok(read(program, &bound.semantic)),
+        }
+    })?
+}
