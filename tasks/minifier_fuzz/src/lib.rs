@@ -11,3 +11,5 @@ mod syntax;
 mod generate;
 
 mod reduce;
+
+mod findings;

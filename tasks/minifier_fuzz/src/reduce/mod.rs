@@ -1,1 +1,120 @@
 //! Shrinking text while a predicate holds.
+//!
+//! Every pass edits the text by spans, so no candidate goes through a printer under test. A
+//! candidate is kept only if it weighs less, which ends the search and pushes different witnesses
+//! of one bug towards one text.
+
+mod calls;
+mod delete;
+mod edit;
+mod hoist;
+mod inline;
+mod literals;
+mod normalise;
+mod print;
+mod rename;
+mod search;
+#[cfg(test)]
+mod tests;
+mod unparsed;
+mod weight;
+
+use self::search::Search;
+use crate::case::Goal;
+use crate::syntax::Node;
+
+/// Tries candidates at one node and returns at the first that is kept.
+type Pass = fn(&mut Search, Node) -> bool;
+
+/// A stage runs once those before it are stuck, so the passes that remove most per call come first
+/// and those that only unify spelling see a tiny program.
+const STAGES: &[&[Pass]] = &[
+    &[delete::comments, delete::unused_declarations, delete::statements, hoist::inner_statements],
+    &[
+        hoist::log_alone,
+        literals::zero,
+        hoist::operand,
+        delete::items,
+        delete::clause,
+        calls::log_for_effect,
+    ],
+    &[
+        inline::variable,
+        calls::inline,
+        calls::drop_parameter,
+        hoist::log_operand,
+        hoist::header,
+        hoist::from_pattern,
+        inline::first_assignment,
+        inline::only_property,
+        delete::modifier,
+        literals::constant,
+    ],
+    &[
+        hoist::descendant,
+        calls::declare_function,
+        calls::method_to_function,
+        inline::other_variable,
+        normalise::statement,
+        normalise::operator,
+        normalise::expression,
+        normalise::key,
+        normalise::property_name,
+        literals::number,
+        literals::text,
+    ],
+];
+
+/// Shrinks `source`, for which `interesting` holds. Whenever `interesting` returns true, that
+/// candidate becomes the best so far, and the last one is the result.
+pub fn reduce(source: &str, goal: Goal, interesting: &mut dyn FnMut(&str) -> bool) -> String {
+    let mut text = source.to_owned();
+    let mut outline = search::read(&text, goal);
+    if outline.is_none() {
+        text = unparsed::reduce(text, interesting);
+        outline = search::read(&text, goal);
+    }
+    let Some(outline) = outline else { return text };
+    let mut search = Search::new(outline, interesting);
+    while run_stages(&mut search) && search.forget_failed_edits() {}
+    print::drop_parentheses(&mut search);
+    rename::canonically(&mut search);
+    print::readably(&mut search);
+    search.best().source().to_owned()
+}
+
+/// Returns whether anything was kept.
+fn run_stages(search: &mut Search) -> bool {
+    let (mut stage, mut progressed) = (0, false);
+    while let Some(passes) = STAGES.get(stage) {
+        let kept = sweep(search, passes);
+        progressed |= kept;
+        stage = if kept { 0 } else { stage + 1 };
+    }
+    progressed
+}
+
+/// Visits parents before children and later siblings first, so that uses go before declarations
+/// and an edit seldom moves the nodes still to come.
+fn sweep(search: &mut Search, passes: &[Pass]) -> bool {
+    let (mut position, mut progressed) = (Some(0), false);
+    while let Some(index) = position {
+        let outline = search.best();
+        let node = outline.node(index);
+        if passes.iter().any(|pass| pass(search, node)) {
+            progressed = true;
+        } else {
+            position = next_to_visit(node).map(Node::index);
+        }
+    }
+    progressed
+}
+
+fn next_to_visit(node: Node) -> Option<Node> {
+    node.children().last().or_else(|| {
+        let mut path = std::iter::once(node).chain(node.ancestors());
+        let later = path.find(|node| node.index() > node.parent().index() + 1)?;
+        let before = node.outline().node(later.index() - 1);
+        std::iter::once(before).chain(before.ancestors()).find(|it| it.parent() == later.parent())
+    })
+}

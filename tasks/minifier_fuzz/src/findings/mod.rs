@@ -1,0 +1,3 @@
+//! Grouping, storing and reporting failures.
+
+mod signature;

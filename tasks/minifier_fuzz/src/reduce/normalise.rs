@@ -1,0 +1,168 @@
+//! Passes that trade a construct for a plainer one, so that witnesses of one bug converge.
+
+use super::edit::{Edit, contents, is_open_expression, is_word_character, operand_text};
+use super::search::Search;
+use super::weight::{ASSIGNMENT_OPERATORS, BINARY_OPERATORS, LOGICAL_OPERATORS, UNARY_OPERATORS};
+use crate::syntax::{Flag, Kind, Node, Role};
+
+const PROPERTY_NAMES: [&str; 6] = ["p", "q", "r", "s", "t", "u"];
+
+fn parenthesized(node: Node) -> String {
+    format!("({})", node.bare().text())
+}
+
+pub fn statement(search: &mut Search, node: Node) -> bool {
+    let part = |role| node.child(role).map_or("", Node::text);
+    let (test, body) = (part(Role::Test), part(Role::Body));
+    let texts = match node.kind() {
+        Kind::Declaration => {
+            let keyword = node.start()..node.children().next().map_or(node.end(), Node::start);
+            return ["var ", "let "]
+                .into_iter()
+                .any(|plainer| search.attempt([Edit::new(keyword.clone(), plainer)]));
+        }
+        Kind::If => {
+            let (then, otherwise) = (node.child(Role::Then), node.child(Role::Else));
+            let only_else = otherwise.map(|it| format!("if (!({test})) {}", it.text()));
+            let in_turn = then.map(|it| format!("({test}); {}", contents(it)));
+            only_else.into_iter().chain(in_turn).collect()
+        }
+        Kind::While => vec![format!("if ({test}) {body}")],
+        Kind::For | Kind::DoWhile if !test.is_empty() => {
+            let init = node.child(Role::Init).map_or(String::new(), |it| format!("{};", it.text()));
+            ["if", "while"].map(|keyword| format!("{init} {keyword} ({test}) {body}")).to_vec()
+        }
+        Kind::ForIn => vec![format!("for ({} of [0]) {body}", part(Role::Target))],
+        Kind::Switch => {
+            let branch = |case| format!("if ({test}) {{ {} }}", contents(case));
+            node.children_in(Role::Statement).take(3).map(branch).collect()
+        }
+        Kind::Throw => vec![format!("return {};", part(Role::Value))],
+        _ => return false,
+    };
+    search.replace(node, texts)
+}
+
+pub fn operator(search: &mut Search, node: Node) -> bool {
+    let plainer =
+        |order: &'static [&'static str]| order.iter().take_while(|it| **it != node.word());
+    let mut parts = node.children();
+    let texts: Vec<String> = match (node.kind(), parts.next(), parts.next()) {
+        (Kind::Binary | Kind::Logical, Some(left), Some(right)) => {
+            let order =
+                if node.kind() == Kind::Binary { BINARY_OPERATORS } else { LOGICAL_OPERATORS };
+            let (left, right) = (parenthesized(left), parenthesized(right));
+            let others = plainer(order).map(|operator| format!("{left} {operator} {right}"));
+            [format!("({left}, {right})")].into_iter().chain(others).collect()
+        }
+        (Kind::Unary, Some(operand), _) => {
+            plainer(UNARY_OPERATORS).map(|it| format!("{it}{}", parenthesized(operand))).collect()
+        }
+        (Kind::Assignment, Some(target), Some(value)) => plainer(ASSIGNMENT_OPERATORS)
+            .map(|operator| format!("{} {operator} {}", target.text(), value.text()))
+            .collect(),
+        (Kind::Update, Some(target), _) => {
+            [" = 0", " = 1", "++"].map(|rest| format!("{}{rest}", target.text())).to_vec()
+        }
+        _ => return false,
+    };
+    search.replace(node, texts)
+}
+
+pub fn expression(search: &mut Search, node: Node) -> bool {
+    if !is_open_expression(node) {
+        return false;
+    }
+    let parts: Vec<Node> = node.children().take(4).collect();
+    let texts = match (node.kind(), &parts[..]) {
+        (Kind::Conditional, &[test, then, otherwise]) => {
+            let [test, then, otherwise] = [test, then, otherwise].map(parenthesized);
+            vec![
+                format!("({test}, {then})"),
+                format!("({test}, {otherwise})"),
+                format!("{test} && {then}"),
+                format!("{test} || {otherwise}"),
+            ]
+        }
+        (Kind::New, &[callee, ..]) => {
+            let arguments: Vec<&str> = node.children_in(Role::Item).map(Node::text).collect();
+            vec![format!("{}({})", callee.text(), arguments.join(", "))]
+        }
+        (Kind::TaggedTemplate, &[tag, template]) => {
+            let values: Vec<String> = template.children_in(Role::Value).map(operand_text).collect();
+            vec![format!("{}({})", tag.text(), values.join(", "))]
+        }
+        (Kind::Template, &[text]) => vec![format!("\"{}\"", text.text())],
+        (Kind::Template, &[before, value, after]) => {
+            let (before, value, after) = (before.text(), parenthesized(value), after.text());
+            vec![format!("\"{before}\" + {value}"), format!("{value} + \"{after}\"")]
+        }
+        (Kind::Function, &[.., parameters, body]) if !node.is(Flag::Star) => {
+            let keyword = if node.is(Flag::Async) { "async " } else { "" };
+            vec![format!("{keyword}{} => {}", parameters.text(), body.text())]
+        }
+        (Kind::Arrow, &[_, body]) if body.kind() == Kind::FunctionBody => {
+            let value = body.children().next().and_then(|only| only.child(Role::Value));
+            return value.is_some_and(|value| {
+                search.attempt([Edit::new(body.span(), parenthesized(value))])
+            });
+        }
+        (Kind::Call, &[callee, first, ..]) if !node.is_log() => {
+            let rest = node.children_in(Role::Item).skip(1).map(Node::text).collect::<Vec<_>>();
+            let is_indirect = callee.child(Role::Key).is_some_and(|key| key.word() == "call");
+            let function = callee.child(Role::Object).filter(|_| is_indirect);
+            let direct = function.map(|it| format!("{}({})", it.text(), rest.join(", ")));
+            let in_turn = format!("({}, {})", first.text(), rest.join(", "));
+            direct.into_iter().chain([format!("[{}]", first.text()), in_turn]).collect()
+        }
+        (Kind::Object, &[only]) => {
+            only.child(Role::Value).map(|value| format!("[{}]", value.text())).into_iter().collect()
+        }
+        _ => return false,
+    };
+    search.replace(node, texts)
+}
+
+fn is_identifier(word: &str) -> bool {
+    word.chars().all(is_word_character) && word.starts_with(|first: char| !first.is_ascii_digit())
+}
+
+/// Spells a computed, quoted, private or shorthand key as a plain name.
+pub fn key(search: &mut Search, owner: Node) -> bool {
+    let Some(key) = owner.child(Role::Key) else { return false };
+    if key.kind() == Kind::PrivateName {
+        let all = owner.outline().nodes().filter(|it| it.text() == key.text());
+        return search.attempt(all.map(|it| Edit::new(it.span(), key.word())));
+    }
+    if key.kind() == Kind::Name {
+        let spelt_out = Edit::insert(key.start(), format!("{}: ", key.word()));
+        return key.span().is_empty() && search.attempt([spelt_out]);
+    }
+    let spells_name = key.bare().kind() == Kind::String && is_identifier(key.bare().word());
+    let name = if spells_name { key.bare().word() } else { PROPERTY_NAMES[0] };
+    if !owner.is(Flag::Computed) {
+        return search.attempt([Edit::new(key.span(), name)]);
+    }
+    let source = owner.outline().source();
+    let brackets = source[..key.start()].rfind('[').zip(source[key.end()..].find(']'));
+    let dot = if owner.kind() == Kind::Member && !owner.is(Flag::Optional) { "." } else { "" };
+    brackets.is_some_and(|(open, close)| {
+        search.attempt([Edit::new(open..key.end() + close + 1, format!("{dot}{name}"))])
+    })
+}
+
+/// Gives a property a one-letter name everywhere, which shows that its name has no bearing.
+pub fn property_name(search: &mut Search, node: Node) -> bool {
+    let is_property = |it: &Node| it.kind() == Kind::Name && it.parent().text() != "console.log";
+    if !is_property(&node) || node.word().len() == 1 {
+        return false;
+    }
+    let all = || node.outline().nodes();
+    let is_unused = |name: &&str| !all().any(|it| is_property(&it) && it.word() == *name);
+    let Some(name) = PROPERTY_NAMES.into_iter().find(is_unused) else { return false };
+    let edits = all().filter(|it| it.word() == node.word()).filter_map(|it| match it.kind() {
+        Kind::String => Some(Edit::new(it.span(), format!("\"{name}\""))),
+        _ => (is_property(&it) && !it.span().is_empty()).then(|| Edit::new(it.span(), name)),
+    });
+    search.attempt(edits)
+}

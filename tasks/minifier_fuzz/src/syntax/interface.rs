@@ -1,0 +1,74 @@
+//! What a module shows to the modules around it.
+
+use std::collections::BTreeSet;
+
+use super::bindings::declarer;
+use super::outline::{Kind, Node, Outline, Role};
+use crate::case::Goal;
+
+/// A module's export names and what it imports.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Interface {
+    /// `export * from "m"` is listed as `* from m`.
+    pub exports: BTreeSet<String>,
+    /// The requested modules, each once, in the order in which they are evaluated. The names taken
+    /// from them are left out, since a minifier may drop those that are not used.
+    pub imports: Vec<String>,
+}
+
+pub fn interface(source: &str) -> Result<Interface, String> {
+    let outline = Outline::parse(source, Goal::Module)?;
+    let (mut imports, mut seen) = (Vec::new(), BTreeSet::new());
+    for request in outline.root().children().filter_map(request) {
+        if seen.insert(request.clone()) {
+            imports.push(request);
+        }
+    }
+    Ok(Interface { exports: outline.root().children().flat_map(exports).collect(), imports })
+}
+
+fn request(item: Node) -> Option<String> {
+    let attributes = item.children().filter(|part| part.kind() == Kind::ImportAttribute);
+    let attributes = attributes.flat_map(Node::children).map(Node::word);
+    let words = [item.child(Role::Source)?.word()].into_iter().chain(attributes);
+    Some(Vec::from_iter(words).join(" "))
+}
+
+fn exports(item: Node) -> Vec<String> {
+    let key = |owner: Node| owner.child(Role::Key).map(|name| name.word().to_owned());
+    match item.kind() {
+        Kind::ExportDefault => vec!["default".to_owned()],
+        Kind::ExportList => item.children_in(Role::Item).filter_map(key).collect(),
+        Kind::ExportAll => {
+            Vec::from_iter(key(item).or_else(|| request(item).map(|from| format!("* from {from}"))))
+        }
+        Kind::Export => {
+            let is_exported = |name: &Node| {
+                let owner = declarer(*name);
+                let declaration =
+                    if owner.kind() == Kind::Declarator { owner.parent() } else { owner };
+                declaration.parent() == item
+            };
+            let names = item.subtree().filter(|node| node.kind() == Kind::Binding);
+            names.filter(is_exported).map(|name| name.word().to_owned()).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_every_form_of_export_and_each_request_once() {
+        let found = interface(
+            "import { x } from 'n'; import 'm'; export * from 'n'; export * as all from 'o';
+             export const [a, { k: b = function inner(p) {} }] = []; export function f(q) { var r }
+             export { x as 'a b', x }; export default 1",
+        );
+        let exports = ["* from n", "all", "a", "b", "f", "a b", "x", "default"].map(String::from);
+        let imports = ["n", "m", "o"].map(String::from);
+        assert_eq!(found, Ok(Interface { exports: exports.into(), imports: imports.into() }));
+    }
+}

@@ -1,0 +1,126 @@
+//! Checking a source map against the two texts that it joins.
+
+use oxc_sourcemap::SourceMap;
+use rustc_hash::FxHashMap;
+
+use super::outline::{Kind, Node, Outline};
+use crate::case::Goal;
+
+/// Checks that `map` decodes, points inside both texts and gives each renamed variable its original
+/// name. An error reads `cause: details`, and the cause has no positions in it.
+pub fn check_source_map(source: &str, output: &str, map: &str, goal: Goal) -> Result<(), String> {
+    let map = SourceMap::from_json_string(map)
+        .map_err(|error| format!("source map does not decode: {error}"))?;
+    let (original, minified) = (Outline::parse(source, goal)?, Outline::parse(output, goal)?);
+    let (source_lines, output_lines) = (Lines::of(source), Lines::of(output));
+    let (originals, variables) = (names_by_start(&original), names_by_start(&minified));
+    // Several mappings may start at one place, and it is enough for one of them to be right.
+    let mut verdicts: FxHashMap<usize, Result<(), String>> = FxHashMap::default();
+    for token in map.get_tokens() {
+        let (line, column) = (token.get_dst_line(), token.get_dst_col());
+        let generated = output_lines.offset(line, column).ok_or_else(|| {
+            format!("mapping points outside the output: line {}, column {column}", line + 1)
+        })?;
+        if token.get_source_id().is_none() {
+            continue;
+        }
+        let (line, column) = (token.get_src_line(), token.get_src_col());
+        let place = || format!("line {}, column {column}", line + 1);
+        let origin = source_lines
+            .offset(line, column)
+            .ok_or_else(|| format!("mapping points outside the input: {}", place()))?;
+        let (Some(new), Some(old)) = (variables.get(&generated), originals.get(&origin)) else {
+            continue;
+        };
+        let name = token.get_name_id().and_then(|id| map.get_name(id));
+        let verdict =
+            check_name(*old, *new, name).map_err(|error| format!("{error} at {}", place()));
+        if verdicts.get(&generated).is_none_or(Result::is_err) {
+            verdicts.insert(generated, verdict);
+        }
+    }
+    let failures = verdicts.into_iter().filter(|(_, verdict)| verdict.is_err());
+    failures.min_by_key(|(offset, _)| *offset).map_or(Ok(()), |(_, verdict)| verdict)
+}
+
+/// Judges a mapping that joins two variables.
+fn check_name(old: Node, new: Node, name: Option<&str>) -> Result<(), String> {
+    let (was, is) = (old.word(), new.word());
+    // A use may be mapped to a variable that it was inlined into, or to the start of a larger
+    // expression, so only a declaration is certain to be the same variable.
+    let is_renamed = old.kind() == Kind::Binding && new.kind() == Kind::Binding && was != is;
+    match name {
+        Some(name) if name == was || name == old.text() => Ok(()),
+        Some(name) if is_renamed => {
+            Err(format!("renamed variable is mapped to another name: `{was}` as `{name}`"))
+        }
+        None if is_renamed => Err(format!("renamed variable is mapped without its name: `{was}`")),
+        _ => Ok(()),
+    }
+}
+
+fn names_by_start(outline: &Outline) -> FxHashMap<usize, Node<'_>> {
+    let variables = outline.nodes().filter(|node| node.kind().is_variable());
+    variables.map(|node| (node.start(), node)).collect()
+}
+
+/// Converts lines and UTF-16 columns to byte offsets.
+struct Lines {
+    /// The byte offset of each UTF-16 code unit, and of the end.
+    offsets: Vec<u32>,
+    /// The first code unit of each line.
+    starts: Vec<usize>,
+}
+
+impl Lines {
+    fn of(text: &str) -> Self {
+        let mut lines = Self { offsets: Vec::with_capacity(text.len() + 1), starts: vec![0] };
+        for (offset, character) in text.char_indices() {
+            lines.offsets.extend(std::iter::repeat_n(offset as u32, character.len_utf16()));
+            let is_break = matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}');
+            if is_break && !text[offset..].starts_with("\r\n") {
+                lines.starts.push(lines.offsets.len());
+            }
+        }
+        lines.offsets.push(text.len() as u32);
+        lines
+    }
+
+    fn offset(&self, line: u32, column: u32) -> Option<usize> {
+        let unit = self.starts.get(line as usize)? + column as usize;
+        let next_line = self.starts.get(line as usize + 1).copied().unwrap_or(self.offsets.len());
+        (unit < next_line).then(|| self.offsets[unit] as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The cause of the complaint about a map from `long` at line 2, column 10 to `a` at column 4.
+    fn cause(names: &str, mappings: &str) -> Option<String> {
+        let map = format!(
+            r#"{{"version":3,"sources":["in.js"],"names":[{names}],"mappings":"{mappings}"}}"#
+        );
+        let result = check_source_map("\r\n/*🌙*/let long", "let a", &map, Goal::Module);
+        result.err().map(|error| error.split(':').next().unwrap().to_owned())
+    }
+
+    #[test]
+    fn accepts_a_true_map_in_utf16_columns() {
+        assert_eq!(cause(r#""long""#, "IACUA"), None);
+    }
+
+    #[test]
+    fn names_each_kind_of_fault() {
+        for (names, mappings, expected) in [
+            ("", "!", "source map does not decode"),
+            ("", "UAAA", "mapping points outside the output"),
+            ("", "AAEA", "mapping points outside the input"),
+            ("", "IACU", "renamed variable is mapped without its name"),
+            (r#""other""#, "IACUA", "renamed variable is mapped to another name"),
+        ] {
+            assert_eq!(cause(names, mappings).as_deref(), Some(expected));
+        }
+    }
+}
