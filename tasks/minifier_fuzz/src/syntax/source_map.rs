@@ -3,6 +3,7 @@
 use oxc_sourcemap::SourceMap;
 use rustc_hash::FxHashMap;
 
+use super::bindings::declarer;
 use super::outline::{Kind, Node, Outline};
 use crate::case::Goal;
 
@@ -12,8 +13,21 @@ pub fn check_source_map(source: &str, output: &str, map: &str, goal: Goal) -> Re
     let map = SourceMap::from_json_string(map)
         .map_err(|error| format!("source map does not decode: {error}"))?;
     let (original, minified) = (Outline::parse(source, goal)?, Outline::parse(output, goal)?);
-    let (source_lines, output_lines) = (Lines::of(source), Lines::of(output));
-    let (originals, variables) = (names_by_start(&original), names_by_start(&minified));
+    let check = |breaks: &[char]| check_mappings(&map, &original, &minified, breaks);
+    // The format leaves open what ends a line, and tools differ.
+    check(&['\n', '\r', '\u{2028}', '\u{2029}'])
+        .or_else(|error| check(&['\n', '\r']).or_else(|_| check(&['\n'])).map_err(|_| error))
+}
+
+fn check_mappings(
+    map: &SourceMap,
+    original: &Outline,
+    minified: &Outline,
+    breaks: &[char],
+) -> Result<(), String> {
+    let [source_lines, output_lines] =
+        [original, minified].map(|it| Lines::of(it.source(), breaks));
+    let [originals, variables] = [original, minified].map(names_by_start);
     // Several mappings may start at one place, and it is enough for one of them to be right.
     let mut verdicts: FxHashMap<usize, Result<(), String>> = FxHashMap::default();
     for token in map.get_tokens() {
@@ -29,34 +43,47 @@ pub fn check_source_map(source: &str, output: &str, map: &str, goal: Goal) -> Re
         let origin = source_lines
             .offset(line, column)
             .ok_or_else(|| format!("mapping points outside the input: {}", place()))?;
-        let (Some(new), Some(old)) = (variables.get(&generated), originals.get(&origin)) else {
-            continue;
-        };
-        let name = token.get_name_id().and_then(|id| map.get_name(id));
-        let verdict =
-            check_name(*old, *new, name).map_err(|error| format!("{error} at {}", place()));
-        if verdicts.get(&generated).is_none_or(Result::is_err) {
-            verdicts.insert(generated, verdict);
+        if let Some(new) = variables.get(&generated)
+            && verdicts.get(&generated).is_none_or(Result::is_err)
+        {
+            let name = token.get_name_id().and_then(|id| map.get_name(id));
+            let verdict = check_name(originals.get(&origin).copied(), *new, name);
+            verdicts.insert(generated, verdict.map_err(|error| format!("{error} at {}", place())));
         }
     }
     let failures = verdicts.into_iter().filter(|(_, verdict)| verdict.is_err());
     failures.min_by_key(|(offset, _)| *offset).map_or(Ok(()), |(_, verdict)| verdict)
 }
 
-/// Judges a mapping that joins two variables.
-fn check_name(old: Node, new: Node, name: Option<&str>) -> Result<(), String> {
-    let (was, is) = (old.word(), new.word());
-    // A use may be mapped to a variable that it was inlined into, or to the start of a larger
-    // expression, so only a declaration is certain to be the same variable.
-    let is_renamed = old.kind() == Kind::Binding && new.kind() == Kind::Binding && was != is;
-    match name {
-        Some(name) if name == was || name == old.text() => Ok(()),
-        Some(name) if is_renamed => {
-            Err(format!("renamed variable is mapped to another name: `{was}` as `{name}`"))
+/// Judges a mapping from the variable `new` to a place where the name `old` starts, if any does.
+fn check_name(old: Option<Node>, new: Node, name: Option<&str>) -> Result<(), String> {
+    match (old, name) {
+        (Some(old), Some(name)) if name == old.word() || name == old.text() => Ok(()),
+        (_, Some(name)) if name == new.word() => Ok(()),
+        (Some(old), Some(name)) => {
+            Err(format!("renamed variable is mapped to another name: `{}` as `{name}`", old.word()))
         }
-        None if is_renamed => Err(format!("renamed variable is mapped without its name: `{was}`")),
-        _ => Ok(()),
+        // esbuild makes up variables to hold what is exported.
+        (None, Some(_)) if is_exported(new) => Ok(()),
+        (None, Some(name)) => Err(format!("renamed variable is mapped to another place: `{name}`")),
+        (Some(old), None) if must_be_named(old, new) => {
+            Err(format!("renamed variable is mapped without its name: `{}`", old.word()))
+        }
+        (_, None) => Ok(()),
     }
+}
+
+fn is_exported(variable: Node) -> bool {
+    let last = variable.binding().and_then(|binding| binding.occurrences.last());
+    last.is_some_and(|it| variable.outline().node(*it).parent().kind() == Kind::ExportSpecifier)
+}
+
+/// A mapping without a name may belong to a larger construct that starts at the same place, such as
+/// an expression or a parameter with its default value. Terser names only ASCII identifiers.
+fn must_be_named(old: Node, new: Node) -> bool {
+    let is_declared =
+        |node: Node| node.kind() == Kind::Binding && declarer(node).kind() != Kind::Parameters;
+    is_declared(old) && is_declared(new) && old.word() != new.word() && old.word().is_ascii()
 }
 
 fn names_by_start(outline: &Outline) -> FxHashMap<usize, Node<'_>> {
@@ -73,12 +100,11 @@ struct Lines {
 }
 
 impl Lines {
-    fn of(text: &str) -> Self {
+    fn of(text: &str, breaks: &[char]) -> Self {
         let mut lines = Self { offsets: Vec::with_capacity(text.len() + 1), starts: vec![0] };
         for (offset, character) in text.char_indices() {
             lines.offsets.extend(std::iter::repeat_n(offset as u32, character.len_utf16()));
-            let is_break = matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}');
-            if is_break && !text[offset..].starts_with("\r\n") {
+            if breaks.contains(&character) && !text[offset..].starts_with("\r\n") {
                 lines.starts.push(lines.offsets.len());
             }
         }
@@ -119,6 +145,7 @@ mod tests {
             ("", "AAEA", "mapping points outside the input"),
             ("", "IACU", "renamed variable is mapped without its name"),
             (r#""other""#, "IACUA", "renamed variable is mapped to another name"),
+            (r#""long""#, "IACYA", "renamed variable is mapped to another place"),
         ] {
             assert_eq!(cause(names, mappings).as_deref(), Some(expected));
         }
