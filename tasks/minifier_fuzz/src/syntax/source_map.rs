@@ -63,8 +63,8 @@ fn check_name(old: Option<Node>, new: Node, name: Option<&str>) -> Result<(), St
         (Some(old), Some(name)) => {
             Err(format!("renamed variable is mapped to another name: `{}` as `{name}`", old.word()))
         }
-        // esbuild makes up variables to hold what is exported.
-        (None, Some(_)) if is_exported(new) => Ok(()),
+        // esbuild makes up variables for exports, and maps a new shorthand to the old key.
+        (None, Some(_)) if is_exported(new) || new.shorthand_name().is_some() => Ok(()),
         (None, Some(name)) => Err(format!("renamed variable is mapped to another place: `{name}`")),
         (Some(old), None) if must_be_named(old, new) => {
             Err(format!("renamed variable is mapped without its name: `{}`", old.word()))
