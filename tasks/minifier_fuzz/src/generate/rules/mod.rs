@@ -1,0 +1,53 @@
+//! The productions, one family to a file. [`super::template`] explains their notation.
+//!
+//! Three conventions keep programs inside the assumptions and make them end:
+//! - Rules such as `any` yield only values, in the sense of [`super::facts::Kind`].
+//! - Getters, iterators and proxy traps can run from anywhere, so they call nothing that a hole
+//!   chose: their bodies are `@tick`.
+//! - No loop's counter is exposed as a variable that holes may assign.
+
+mod assumptions;
+mod asynchrony;
+mod builtins;
+mod classes;
+mod conditions;
+mod control;
+mod declarations;
+mod effects;
+mod folding;
+mod functions;
+mod idioms;
+mod inlining;
+mod literals;
+mod objects;
+mod patterns;
+mod positions;
+mod printing;
+mod references;
+mod units;
+mod values;
+
+use super::grammar::RuleSource;
+
+pub const FAMILIES: &[&[RuleSource]] = &[
+    assumptions::RULES,
+    asynchrony::RULES,
+    builtins::RULES,
+    classes::RULES,
+    conditions::RULES,
+    control::RULES,
+    declarations::RULES,
+    effects::RULES,
+    folding::RULES,
+    functions::RULES,
+    idioms::RULES,
+    inlining::RULES,
+    literals::RULES,
+    objects::RULES,
+    patterns::RULES,
+    positions::RULES,
+    printing::RULES,
+    references::RULES,
+    units::RULES,
+    values::RULES,
+];
