@@ -20,6 +20,10 @@ pub fn write(writer: &mut Writer) -> Goal {
         writer.write("unit");
         writer.text.push('\n');
     }
+    if goal == Goal::Module && writer.dice.percent(8) {
+        writer.write("default_export");
+        writer.text.push('\n');
+    }
     for helper in &writer.helpers {
         writer.text.insert_str(0, helper);
     }

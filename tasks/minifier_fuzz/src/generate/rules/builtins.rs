@@ -94,6 +94,8 @@ rules! {
         2 proxy_use: "«@proxy.x¦('x' in @proxy)¦{ ...@proxy }¦@proxy instanceof Object¦delete @proxy.x¦Object.create(@proxy).x¦
             { __proto__: @proxy }.x»",
         1 tagged: "String.raw`a${@any}`",
+        2 method_of_literal: "«[]¦[1]¦'a'¦(/a/)¦(1)¦({})¦(1n)».«map(@leaf)¦forEach(@spy)¦reduce(@spy)¦concat(@effect)¦test(@any)¦toFixed(@number)¦
+            toString(@radix)¦repeat(-1)¦normalize('a')¦absent()¦startsWith(/a/)¦replaceAll(/a/, '')¦at(1n)¦includes()»",
     }
     Syntax suspect_arguments {
         2 none: "",

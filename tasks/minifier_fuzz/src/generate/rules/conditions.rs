@@ -24,6 +24,7 @@ rules! {
         4 is_object: "@object_test‹@subject›",
         1 range: "@subject:1 @comparison @number «&&¦||» @1 @comparison @number",
         1 has: "(@key_value in @obj)",
+        3 has_private: "@?private (#p in «@obj¦@?this this¦(@obj @logical @obj)¦(@effect, @obj)»)",
         1 instance: "@any instanceof «Object¦Array¦@$class»",
         1 conversion: "Boolean(@any)",
         1 sequence: "(@effect, @test)",

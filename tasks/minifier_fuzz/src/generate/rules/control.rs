@@ -46,7 +46,7 @@ rules! {
         7 loop: "@loop",
         4 switch: "@switch",
         4 try: "@try",
-        2 label: "@labelled",
+        3 label: "@labelled",
     }
     Syntax jump {
         1 throw: "throw @any;",
@@ -101,6 +101,8 @@ rules! {
             @A.push(() => «@B¦@C¦[@B, @C]»); } for (const v of @A) console.log(v()); }",
         2 fresh_each_lap: "for (const @A of [1, 0]) { «var¦let» @B«¦¦ = undefined¦ = void 0»; if (@A) @B = @any; console.log(@B); }",
         1 carried_between_laps: "for (const @A of [1, 0]) { console.log(«@B¦@B ? 1 : 2»); var @B = @literal; }",
+        2 head_shadows_earlier_read: "{ «@spy(@$var:1);¦@$var:1 = @any;¦const @A = @$var:1;¦const @A = () => @$var:1; @A();»
+            for («let @1 in { x: 1 }¦const @1 of [@id]¦let [@1] in { x: 1 }¦let @1 = @id; @1; @1 = 0») console.log(@1); }",
     }
     Syntax switch {
         5 unknown: "switch (@any) { @!break @clause @clause «¦@clause¦@default¦@default @clause» }",
@@ -110,6 +112,7 @@ rules! {
         2 same_bodies: "switch (@unknown) { @!break case @label: @clause_body:1 «case @label¦default»: @1 «¦case @label: @1» }",
         1 lexical: "switch (@any) { @!break case @label: «let¦const» @A = @any; console.log(@A); «¦break; »@default }",
         1 hoisted: "switch (@any) { case @label: console.log(typeof @A); break; case @label: «var @A = 1;¦function @A() {}» }",
+        1 shadows_earlier_read: "{ @spy(@$var:1); switch («@1¦@small») { «default¦case 1»: let @1 = @id; console.log(@1); } }",
     }
     Expression label { 1 case: "«@small¦@small¦@small¦@primitive¦@unknown¦@effect¦@spy(@small)»", }
     Syntax clause { 1 case: "case @label: @clause_body", }
@@ -137,6 +140,7 @@ rules! {
         1 unused: "@A: @substatement",
         4 block: "@?!out out: { @!out @statements }",
         3 left_early: "@?!out { out: { @!out «¦@effect; »«if (@test) break out;¦@jump¦@try¦@loop¦@switch» «¦@simple¦@jump» } @effect; }",
+        2 always_left: "{ @A: «{ @effect; @jump }¦@jump» @effect; }",
         1 statement: "@?!out out: @!out «@branch¦@loop¦@switch¦@try¦break out;»",
     }
 }

@@ -70,6 +70,12 @@ rules! {
             console.log(@A, @A);",
         1 constant_assigned: "const @A = @literal; try { @write‹@A› } catch (e) { console.log(e); } «¦console.log(@A);»",
         1 used_after_exit: "(() => { const @B = () => @A; if (@spy(«0¦0¦1»)) return; «let¦const¦var» @A = @literal; console.log(@B(), @B()); })();",
+        1 declared_in_catch: "try { throw @id; } catch (@A) { var @A; «@A = @id;¦for (@A «of¦in» [@id]);» console.log(@A); } console.log(@A);",
+        1 own_initializer: "var @A = «@A¦[@A]¦!@A¦@A || @id¦(@A = @id, @A + 1)¦typeof @A»«¦, @A = [@A]»; console.log(@probe‹@A›);",
+        1 skipped_by_throw: "try { @throwing; var @A = @literal; } catch {} «¦finally { console.log(@A); } »console.log(@probe‹@A›);",
+        2 inferred_type: "«var¦let» @A = «@num¦@str¦!@any¦[]¦@boolean»; «¦if (@test) »@write‹@A› console.log(«@A @equality @literal¦@A + ''¦@A + 0¦
+            +@A¦!!@A¦@A ? true : false¦typeof @A¦@A | 0»);",
+        1 narrowed_then_changed: "«var¦let» @A = @unknown; if («@A¦!@A¦@A == null¦@A === 1¦typeof @A == 'number'») { «¦@write‹@A› »console.log(@probe‹@A›); }",
     }
     // Assigns the variable `@it`.
     Syntax write {

@@ -27,7 +27,8 @@ rules! {
             (@unknown @operator:1 @small) @1 @known_with_effect»",
         2 conversion: "«Number¦String¦Boolean»(@constant«¦¦¦, @effect»)",
         1 type_of_function: "«typeof ¦!»(«function () {}¦() => {}¦class {}¦async function* () {}¦Symbol()¦Object¦Math¦/a/»)",
-        1 instance: "«@literal¦@constant¦(() => {})¦new Error()» instanceof «Object¦Array¦Number¦String¦Function¦RegExp¦Boolean»",
+        2 instance: "«@literal¦@constant¦(() => {})¦(new Error())¦({ __proto__: «null¦[]¦@unknown» })¦({ ...@obj })» instanceof
+            «Object¦Object¦Object¦Array¦Number¦String¦Function¦RegExp¦Boolean»",
         1 has_key: "(«'x'¦0¦'length'¦'toString'¦@constant» in «{ x: 1 }¦{}¦[]¦[1]¦[,]¦{ __proto__: null }»)",
         2 bigint: "@bigint_result",
         1 custom_conversion: "«+¦-¦'' + ¦1 + ¦1 == ¦'a' < ¦!»@convertible",

@@ -99,6 +99,15 @@ rules! {
         1 property_of_function: "«function @A() {}¦const @A = () => {};¦class @A {}» @A.x = @any; «¦console.log(@A.x);¦@A.x++;¦@A.x.y;»",
         1 callee: "@?sloppy @?CalleeUnused console.log((function (v) { return v ? arguments.callee(0) + 1 : @id; })(1));",
         1 duplicate_parameters: "@?sloppy console.log((function (@A, @A«¦, @B») { return @A; })(@leaf«¦, @leaf»));",
+        2 inlined_in_loop: "function @A(@B) { «var @C; if (@B) @C = @id; return () => @C;¦return () => @B;¦let @C = @B; return () => @C++;» }
+            const @D = []; for (var @E = 0; @E < 2; @E++) @D.push(@A(@E)); console.log(@D[1](), @D[0](), @D[1]());",
+        1 inlined_in_default: "function @A(v) { var @B = [v]; return @B; } console.log(((@C = @A(@id), @D = @A(@id)) => [@C, @D])());",
+        1 inlined_in_field: "function @A(v) { «return typeof this;¦return arguments.length;¦var @B = v; return () => @B++;» }
+            class @C { x = @A(1); } const @D = [new @C().x, new @C().x]; console.log(@D.map(v => typeof v == 'function' ? v() : v));",
+        2 constant_argument: "function @A(@B, @C«¦ = @leaf¦ = @B») { @!function @+var:B @+var:C «¦@simple »return @any; }
+            console.log(@A(@literal:1, @leaf), @A(@1«¦, undefined¦, @leaf»), @A(«@1¦...[@1]¦...@iterable»));",
+        1 unused_parameter_before_used: "function @A(@B, @C, ...@D) { return «@C¦@D¦arguments.length¦[@C, @D]»; }
+            console.log(@A(«@effect¦...@iterable», @leaf«¦, @effect»));",
     }
     // Parameters that nothing reads, some of which still run code or throw.
     Syntax idle_parameters {

@@ -40,6 +40,19 @@ rules! {
         2 captured_name: "@declarator @B = () => @$var:1; console.log((@1 => [@B(), @1])(@id));",
         1 local_state: "function @A(v) { var @B; if (v) @B = @id; return @B; } for (const v of [1, 0]) console.log(@A(v));",
         1 proto_shorthand: "@declarator __proto__ = «{ x: 1 }¦null¦@any»; console.log(Object.keys({ «__proto__¦__proto__: __proto__» }));",
+        4 pure_read_into_branch: "«var¦let» @B = @unknown; @declarator @A = «@B¦@B¦!@B¦typeof @B¦[@B]¦@B === 1¦() => @B»;
+            console.log(«(@mutation‹@B›) @logical @A¦(@mutation‹@B›) ? @A : 0¦@leaf @logical [@mutation‹@B›, @A]¦
+            [@leaf @logical (@mutation‹@B›), @A]¦[@leaf ? @mutation‹@B› : 0, @A]¦[@leaf?.[(@mutation‹@B›, 'x')], @A]¦
+            { x: @mutation‹@B›, y: @A }¦[`${@mutation‹@B›}`, @A]», @B);",
+        4 effect_into_branch: "@declarator @A = @effect; console.log(«@unknown @logical @A¦@constant @logical @A¦@unknown?.x[+@A]¦
+            @unknown?.valueOf(@A)¦@unknown?.x?.valueOf(@A)¦@target @logical= @A¦@unknown ? @A : 0¦@unknown @logical (@leaf @logical @A)¦
+            @unknown @logical [@A]»);",
+        1 temporary_in_loop: "for (const v of [0, 1]) { «¦if (v) console.log(@A); »var @A«¦ = @moved»; «@A = @any;¦» @consume‹@A› }",
+        1 same_name_in_scope: "@declarator @A = @moved; «switch (@A) { default: let @A = @id; console.log(@A); }¦
+            for (let @B = @A, @C = () => @B; ; ) { let @A = @id; console.log(@A, @C()); break; }¦
+            console.log((@A => @A)(@id), @A);¦try { throw @A; } catch (@A) { console.log(@A); }»",
+        1 function_value: "@declarator @A = «function () { return typeof this; }¦() => typeof this¦function () { return arguments.length; }¦
+            class { static x = @id; }»; console.log(«{ m: @A }.m()¦[@A][0](1)¦typeof new @A()¦@A`a`¦@A.x¦@A.call(1)»);",
     }
     Expression moved {
         5 effect: "@effect",
@@ -62,7 +75,7 @@ rules! {
         3 argument: "«@spy¦@$fn¦@$instance.m¦Array.of¦@nullish?.¦@unknown?.valueOf¦new Object¦String.raw`a`.concat»(«¦@any, ¦...@iterable, »@it)",
         2 member: "«@it?.@key¦@it.@key¦@it?.[@key_value]¦@unknown?.[+@it]¦@obj[+@it]»",
         3 assigned: "@target «=¦=¦+=¦||=¦&&=¦??=» @it",
-        1 default: "«[@target = @it] = [@leaf]¦{ x: @target = @it } = @obj¦[@target] = [@it]»",
+        1 default: "(«[@target = @it] = [@leaf]¦{ x: @target = @it } = @obj¦[@target] = [@it]»)",
         1 sequence: "(@any, @it)",
         1 class: "new (class { «x = @it¦static x = @it¦[@it] = 1¦static { @spy(@it); }» })()",
         1 tagged: "((v, @A) => @A)`${@it}`",

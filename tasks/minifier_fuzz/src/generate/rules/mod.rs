@@ -12,6 +12,7 @@ mod builtins;
 mod classes;
 mod conditions;
 mod control;
+mod dataflow;
 mod declarations;
 mod effects;
 mod folding;
@@ -36,6 +37,7 @@ pub const FAMILIES: &[&[RuleSource]] = &[
     classes::RULES,
     conditions::RULES,
     control::RULES,
+    dataflow::RULES,
     declarations::RULES,
     effects::RULES,
     folding::RULES,

@@ -32,6 +32,13 @@ rules! {
             console.log(new @A() instanceof Array);",
         1 escaped_name: "var \\u0061b = @id, é = @id, 𐊧 = { 𐊧: @id, 'ゞ': 1 }; console.log(ab, \\u{e9}, 𐊧['𐊧'], 𐊧, ('x' in 𐊧));",
         1 comment: "console.log((() => { return («/* #__PURE__ */¦/*! a */¦/** a */» «Array.of(@primitive)¦new Array()»); })());",
+        2 in_within_generator: "console.log([...(function* () { @!function @!yield for (var @A = «yield @has¦yield* [@has]¦@has¦(yield) || @has»; ; ) return @spy(@A); })()]);",
+        2 private_in: "console.log(new (class { #p; m(v) { return «(#p in v) + 1¦1 + (#p in v)¦(#p in v) < 2¦0 < (#p in v)¦#p in (v || 0)¦!(#p in v)¦
+            #p in (0 < v ? 0 : v)¦(#p in v) in { true: 1 }¦'true' in { [#p in v]: 1 }¦#p in (v < 1)¦#p in (1, v)¦(#p in v) ** 2¦#p in (v = this)¦
+            (#p in v) instanceof Object¦#p in (v == 1)¦#p in (v | 1)»; } })().m({}));",
+        2 any_in_for_head: "for («var @A = @any¦let @A = @any, @B = @has¦@any»; ; ) { @effect; break; }",
+        1 operand_of_await: "(@!arrow async () => «(await @leaf) ** 2¦await (@leaf ** 2)¦(await @spy)(1)¦new (await Array)(1)¦(await @leaf)?.x¦
+            await (@leaf || 1)¦-(await @leaf)¦(await @spy)`a`»)()@settle",
     }
     Expression constructed {
         1 shapes: "«new (@it())()¦new (@it().k)()¦new (@it()`a`)()¦new (@it`a`)()¦new (@it.k)()¦(new @it).k¦(new @it())()¦new (new @it())()¦

@@ -18,6 +18,8 @@ rules! {
         4 top_level_fact: "@top_level_fact",
         4 exported: "@?module @global @export",
         1 global_property: "@?PrivateTopLevel @?!module «var @A = @primitive;¦function @A() {}» globalThis.@A = @id; console.log(typeof @A, @A);",
+        11 dataflow: "function @A(@B) { @!function @+var:B @dataflow } @calls‹@A(v)›",
+        2 top_level_dataflow: "«var¦let» @A = @small;@+var:A @flow_function try { @dataflow } catch (e) { console.log(e); }",
     }
     Expression folded { 1 any: "«@foldable¦@foldable¦@builtin¦@builtin¦@str»", }
     Syntax function_end { 1 body: "@statements«¦ return @any;¦ return @leaf;»", }
@@ -30,6 +32,8 @@ rules! {
         2 object: "@object_scenario",
         1 class: "@class_scenario",
         1 idiom: "@idiom",
+        1 printing: "@printing",
+        1 compound: "@compound @effect;",
         1 block_function: "@block_function",
     }
     // Evaluates `@it` for several values of `v`.
@@ -71,5 +75,15 @@ rules! {
         2 list: "let @A = @input; export { @A«¦ as @B¦ as '@B c'¦, @A as @B» }; «¦@A = @primitive;¦(() => { @A = @id; })();»",
         1 class: "export class @A { static x = @spy(@id); }",
         1 object: "export const @A = {}; @A.x = @input;",
+        1 read_by_importer_only: "export «let¦var» @A = @primitive; «function @B() { @A = @id; } @B();¦@A += 'a';¦[@A] = [@id];¦for (@A of [@id]);»",
+    }
+    // A module can have only one, so it is not a unit.
+    Syntax default_export {
+        2 expression: "export default «@input¦(0, @spy(@id))¦(function () { @spy(@id); })()¦(class { static x = @id; }).x¦(function () {})¦
+            (async () => {})¦(function () { return @id; })`a`»;",
+        2 function: "export default «¦async »function «¦@A»() {«¦ @spy(@id); »}",
+        1 called: "export default function @A@callable @calls‹@A(v)›",
+        1 class: "export default class «¦@A »{ static x = @spy(@id); }",
+        1 renamed: "let @A = @input; export { @A as default }; «¦@A = @id;»",
     }
 }

@@ -167,8 +167,9 @@ rules! {
         2 nullish_guarded: "«@target:1 == null && ¦@target:1 != null || ¦@target:1 === undefined && »(@1 = @any)",
         2 in_both_branches: "@test ? @target:1 «=¦=¦+=¦||=»:2 @any : @1 @2 @any",
         1 chained: "@target = @target = @any",
-        1 destructuring: "«[@target, @target] = [@any, @any]¦[@$var:1, @$var:2] = [@2, @1]¦[@target = @any] = @iterable¦
-            { @key: @target } = @obj¦[] = @iterable¦{} = @any¦{ @$var = @any } = @obj¦[, ...@target] = @iterable»",
+        // In parentheses, because V8 rejects some argument lists with a bare pattern in them.
+        1 destructuring: "(«[@target, @target] = [@any, @any]¦[@$var:1, @$var:2] = [@2, @1]¦[@target = @any] = @iterable¦
+            { @key: @target } = @obj¦[] = @iterable¦{} = @any¦{ @$var = @any } = @obj¦[, ...@target] = @iterable»)",
         1 delete: "delete @obj«.@key¦[@key_value]¦?.@key»",
         1 to_constant: "@$const «=¦+=¦||=» @any",
         2 element: "@$arr[@small] = @primitive",
@@ -178,6 +179,6 @@ rules! {
         4 assign: "@it = @literal",
         2 update: "«@it++¦--@it¦@it += 2»",
         1 hidden: "(() => @it = @literal)()",
-        1 destructure: "[@it] = [@literal]",
+        1 destructure: "([@it] = [@literal])",
     }
 }
