@@ -141,6 +141,8 @@ impl Transition {
             "method" => (Facts::NONE | Return | This | Arguments | Super, jumps),
             "arrow" => (Return.into(), jumps),
             "initializer" => (Facts::NONE | This | Super, jumps | Return | Arguments),
+            // For code that may end up in any kind of function.
+            "anywhere" => (Facts::NONE, jumps | Return | This | Arguments | Super),
             "before_super" => (Facts::NONE, Facts::NONE | This | Super | Return),
             "loop" => (Facts::NONE | Break | Continue, Facts::NONE),
             "strict" => (Facts::NONE, Sloppy.into()),

@@ -35,7 +35,7 @@ rules! {
         3 string: "@string",
         1 constant: "@constant",
         3 edge: "«'0x'¦'0X1F'¦'-0x10'¦'+7'¦'--1'¦'1e-2x'¦'.e1'¦'-.5'¦'-'¦'1_1'¦'Infinityx'¦'+Infinity'¦'z'¦'077'¦
-            '\\ufeff1'¦'1e1000'¦'12345678901234567'¦1e21¦1e-7¦-0»",
+            '\\ufeff1'¦'1e1000'¦'1e2_0'¦'1.5_1'¦'1e+'¦'1e1.5'¦'1e2e3'¦'1.2.3'¦'12345678901234567'¦1e21¦1e-7¦-0»",
     }
     Expression receiver {
         4 plain: "'«abc¦abab¦a,b¦ a ¦aXbX¦»'",
@@ -52,6 +52,9 @@ rules! {
         5 search: "@receiver.«indexOf¦lastIndexOf¦indexOf¦lastIndexOf¦startsWith¦endsWith¦includes»(«¦@needle¦@needle¦
             @needle, @index¦@needle, @index@surplus»)",
         4 part: "@receiver.«substring¦slice¦substring¦slice¦substr»(«¦@index¦@index, @index¦@index, @index@surplus»)",
+        1 computed_name: "«@receiver['«charAt¦indexOf¦slice¦concat¦trim»'](@small)¦Math['«abs¦max»'](@number)¦[@leaf]['concat'](@leaf)¦
+            @$const.toString()¦@$str.«trim¦toUpperCase»()»",
+        1 spread_argument: "@receiver.«charAt¦charCodeAt¦indexOf¦lastIndexOf¦slice¦substring¦replace¦startsWith»(«¦@needle, »...«[]¦[1]¦@iterable»)",
         3 normalize: "@receiver«.¦.¦?.»«toLowerCase¦toUpperCase¦trim¦trimStart¦trimEnd¦toString»(«¦¦¦@effect»)",
         3 replace: "@receiver.«replace¦replaceAll»(@needle, «@string¦@string¦'«$&¦$$¦$`¦$\\'¦$1¦$»'¦@constant¦() => @tick»@surplus)",
         2 property: "@receiver«.length¦['length']¦[@small]¦[@small]»",
@@ -88,11 +91,12 @@ rules! {
             Date.parse¦Date.now¦Array.of¦Array.isArray¦ArrayBuffer.isView¦Math.sin¦Math.hypot¦Math.max¦Math.random¦Number.parseInt¦
             Number.isNaN¦JSON.parse¦JSON.stringify¦Reflect.ownKeys¦decodeURI¦encodeURIComponent¦isNaN¦parseFloat»(@suspect_arguments)",
         1 bigint_method: "BigInt.«asIntN¦asUintN»(«¦8, 1n¦8, 1¦-1, 1n¦8»)",
-        2 global_read: "«Math.PI¦Math.absent¦Object.prototype¦Symbol.iterator¦JSON.parse¦Reflect.get¦globalThis.absent¦Math.absent.x¦
+        2 global_read: "«Math.PI¦Math.absent¦Object.prototype¦Symbol.iterator¦JSON.parse¦Reflect.get¦globalThis.absent¦Math.absent.x¦Math['PI']¦Reflect.«has¦set¦ownKeys»¦
             Object.prototype.hasOwnProperty¦Map.prototype.size¦Symbol.prototype.description¦Function.prototype.caller¦
             Array.prototype.slice¦Uint8Array.prototype.length¦RegExp.prototype.flags¦console.log¦Promise¦globalThis»",
         2 proxy_use: "«@proxy.x¦('x' in @proxy)¦{ ...@proxy }¦@proxy instanceof Object¦delete @proxy.x¦Object.create(@proxy).x¦
             { __proto__: @proxy }.x»",
+        2 annotated: "/* #__PURE__ */ «new Map(«[[@any, 1]]¦[]»)¦new Object(@effect, @any)¦Array.of(...@iterable)¦Array.of?.(@effect)»",
         1 tagged: "String.raw`a${@any}`",
         2 method_of_literal: "«[]¦[1]¦'a'¦(/a/)¦(1)¦({})¦(1n)».«map(@leaf)¦forEach(@spy)¦reduce(@spy)¦concat(@effect)¦test(@any)¦toFixed(@number)¦
             toString(@radix)¦repeat(-1)¦normalize('a')¦absent()¦startsWith(/a/)¦replaceAll(/a/, '')¦at(1n)¦includes()»",

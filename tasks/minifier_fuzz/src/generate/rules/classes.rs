@@ -71,6 +71,9 @@ rules! {
         1 new_target_read: "@?PurePropertyReads class @A { static get x() { return @tick; } static get url() { return @tick; }
             constructor() { new.target«.x¦.url¦?.x»; } } new @A();",
         1 called_without_new: "class @A {} try { @discard‹@A()› } catch (e) { console.log(e); }",
+        2 private_and_temporary: "console.log(new (class { #p = @small; k() { this.#p = @id; return 1; } m(v) { @declarator @A = «this.k()¦this.#p¦v¦(v = {}, 1)»;
+            «this.#p += @A;¦v.#p = @A;¦this.#p++; @spy(@A);¦@spy(this.#p + @A);¦@spy(#p in @A);¦v.#p || (v = this, v.#p = @A);» return this.#p; }
+            z() { return this.m(this); } })().z());",
     }
     Syntax unused_class {
         1 members: "«¦¦extends Object ¦extends (@tick, Object) ¦extends null ¦extends @$class »{ @!strict @class_member «¦@class_member» }",

@@ -20,7 +20,8 @@ rules! {
         3 type: "«typeof @any @comparison @type_name¦@type_name @comparison typeof @subject¦
             typeof @subject:1 @equality typeof «@1¦@subject»¦typeof @subject @equality @literal»",
         1 type_of_missing: "«typeof missing @comparison «'undefined'¦'u'¦@type_name»¦
-            @?GlobalsExist typeof missing @equality @type_name «&&¦||» missing»",
+            @?GlobalsExist «typeof missing @comparison «@type_name¦'u'»¦@type_name @comparison typeof missing» «&& missing¦|| missing¦
+            ? missing : 1¦? 1 : missing»»",
         4 is_object: "@object_test‹@subject›",
         1 range: "@subject:1 @comparison @number «&&¦||» @1 @comparison @number",
         1 has: "(@key_value in @obj)",
@@ -35,7 +36,8 @@ rules! {
     }
     Expression nullish_test {
         3 loose: "«@it @equality @nullish¦@nullish @equality @it»",
-        3 pair: "«@it === null || @it === undefined¦@it !== void 0 && @it !== null¦null === @it || void 0 === @it»",
+        3 pair: "«@it === null || @it === undefined¦@it !== void 0 && @it !== null¦null === @it || void 0 === @it¦
+            undefined !== @it && null !== @it»",
         2 near_pair: "@it @equality @nullish «||¦&&» @it @equality @nullish",
         1 by_type: "typeof @it «===¦!==»:1 'undefined' «||¦&&» @it @1 null",
     }
@@ -57,21 +59,26 @@ rules! {
         4 boolean_branch: "«@test ? @boolean : @boolean¦@test ? @boolean : @any¦@test ? @any : @boolean»",
         3 bit_branches: "@test ? «1¦0¦-0¦1» : «0¦1¦-0¦-1»",
         1 similar_literals: "@test ? «0 : -0¦'1' : 1¦null : undefined¦[] : []¦/a/ : /a/g¦'\\ud800' : '\\ufffdd800'¦NaN : NaN»",
-        3 same_callee: "@test ? «@spy¦@$fn¦@$instance.m¦console.log»:1(«¦¦...»:2[@any]«¦, @leaf»:3) : @1(@2[@any]@3)",
+        3 same_callee: "@test ? «@spy¦@$fn¦@$instance.m¦console.log»:1(«¦...»:2[@any]«¦, @leaf»:3) : @1(@2[@any]@3)",
         2 same_callee_plain: "@test ? «@spy¦@$fn¦String»:1(@any) : @1(@any)",
+        1 same_callee_spread: "@unknown ? «@spy¦@$fn¦Array.of»:1(...@iterable) : @1(...@unknown)",
         1 same_shape: "«@test ? @leaf:1 @operator:2 @any : @1 @2 @any¦@test ? [@any, @leaf:1] : [@any, @1]¦
             @test ? @obj:1.x : @1.y¦@test ? { x: @any } : { x: @any }»",
-        4 defaulted: "«@subject:1 @equality @nullish ? @any : @1¦@subject:1 @equality @nullish ? @1 : @any¦
+        4 defaulted: "«@subject:1 @equality @nullish ? @any : @1¦@nullish @equality @subject:1 ? @1 : @any¦@subject:1 @equality @nullish ? @1 : @any¦
             @subject:1 !== null && @1 !== void 0 ? @1 : @any»",
         2 defaulted_assigned: "«(@$var:1 = @any) == null ? @any : @1¦(@$var:1 = @any) != null ? @1@access : @nullish¦
             (@$var:1 = @any) === null || @1 === void 0 ? void 0 : @1@access»",
         4 guarded_access: "«@subject:1 == null ? @nullish : @1@access¦@subject:1 «!=¦!==» @nullish ? @1@access : undefined¦
             @subject:1 != null && @1@access¦@subject:1 == null || @1@access¦@subject:1 && @1@access¦
-            @subject:1 == null ? void 0 : (@1?.x).y»",
+            @subject:1 == null ? void 0 : (@1?.x).y¦null == @subject:1 ? void 0 : @1@access¦
+            null != @subject:1 && @1@access»",
+        2 guarded_call: "«@$fn:1 == null ? void 0 : @1(@any)¦@$fn:1 != null && @1(@any)¦@$instance:1 == null ? void 0 : @1.m(@any)¦
+            @subject:1 == null || @1()»",
         2 guarded_effect: "@subject «==¦!=» @nullish «&&¦||» @effect",
     }
     Syntax access {
-        1 suffix: "«.@key¦.@key¦.x.y¦[@key_value]¦?.@key¦.x?.y¦.length¦.toString()¦.valueOf(@effect)¦.absent?.(@effect)»",
+        1 suffix: "«.@key¦.@key¦.x.y¦[@key_value]¦?.@key¦.x?.y¦.length¦.toString()¦.valueOf(@effect)¦.absent?.(@effect)¦
+            ?.[@key_value]¦[@key_value]?.x¦(@effect)¦?.(@effect)¦().x»",
     }
     Expression chain {
         4 optional: "«@any¦@subject¦@obj»?.«@key¦@key¦[@key_value]¦x.y¦x?.y¦length¦absent?.(@effect)¦toString()»",

@@ -66,7 +66,7 @@ rules! {
             «var @A = @literal;¦{ var [@A] = []; }¦for (var @A in {});¦try { var { x: @A, ...@C } = {}; } catch {}¦switch (0) { case 1: var @A; }» })();",
         2 shadowing_block: "{ let @~A = @any; @+var:A @statements }",
         1 shadowing_var: "(function () { @!function «¦console.log(@A); »var @~A = @any; @+var:A @statements })();",
-        2 assigned_after_declaration: "«var¦let» @A«¦ = @leaf¦, @B = @effect¦, @B»; @A = «@any¦[@A]¦@spy(@A)¦(() => @A)()»;
+        2 assigned_after_declaration: "«var¦let» @A«¦ = @leaf¦, @B = @effect¦, @B»; @A = «@any¦@foldable¦@constant¦[@A]¦@spy(@A)¦(() => @A)()»;
             console.log(@A, @A);",
         1 constant_assigned: "const @A = @literal; try { @write‹@A› } catch (e) { console.log(e); } «¦console.log(@A);»",
         1 used_after_exit: "(() => { const @B = () => @A; if (@spy(«0¦0¦1»)) return; «let¦const¦var» @A = @literal; console.log(@B(), @B()); })();",

@@ -15,7 +15,7 @@ rules! {
         2 string_comparison: "@string @comparison «@string¦@number»",
         6 unary: "«-¦+¦+¦~¦!¦!!¦typeof ¦void ¦-!¦+!»@constant",
         3 power: "«@number¦@constant¦1¦(-1)» ** @exponent",
-        1 integer_power: "«2¦10¦(-2)¦0¦(-0)» ** «3¦10¦-1¦0¦1»",
+        1 integer_power: "«2¦(-2)¦4¦0¦(-0)» ** «3¦10¦(-1)¦0¦1»",
         3 logical: "@constant @logical @any",
         3 conditional: "@constant ? @any : @any",
         2 selected_then_tested: "(@constant ? @constant : @constant) @logical @constant",
@@ -33,11 +33,11 @@ rules! {
         2 bigint: "@bigint_result",
         1 custom_conversion: "«+¦-¦'' + ¦1 + ¦1 == ¦'a' < ¦!»@convertible",
         1 number_property: "«Number.«NaN¦POSITIVE_INFINITY¦NEGATIVE_INFINITY¦MAX_SAFE_INTEGER¦MIN_SAFE_INTEGER¦EPSILON¦
-            MAX_VALUE¦MIN_VALUE»¦Number['NaN']¦Math.«PI¦E¦SQRT2»¦@regexp.«source¦flags¦lastIndex¦global»»",
+            MAX_VALUE¦MIN_VALUE»¦Number['«NaN¦EPSILON¦MAX_SAFE_INTEGER»']¦Math.«PI¦E¦SQRT2»¦@regexp.«source¦flags¦lastIndex¦global»»",
     }
     // Conversions are silent and constant, as minifiers assume.
     Expression convertible {
-        2 method: "{ «valueOf¦toString¦[Symbol.toPrimitive]¦['valueOf']¦'toString'»«() { return @primitive; }¦: () => @primitive» }",
+        2 method: "{ «valueOf¦toString¦[Symbol.toPrimitive]¦['valueOf']¦[`toString`]¦'toString'»«() { return @primitive; }¦: () => @primitive» }",
         1 both: "{ valueOf: () => @number, toString: () => @string }",
         1 indirect: "{ «...¦__proto__: »{ «valueOf¦toString»: () => @primitive } }",
         1 boxed: "«new Number(@number)¦new String(@string)¦new Boolean(@boolean)¦Object(@primitive)»",

@@ -108,9 +108,20 @@ rules! {
             console.log(@A(@literal:1, @leaf), @A(@1«¦, undefined¦, @leaf»), @A(«@1¦...[@1]¦...@iterable»));",
         1 unused_parameter_before_used: "function @A(@B, @C, ...@D) { return «@C¦@D¦arguments.length¦[@C, @D]»; }
             console.log(@A(«@effect¦...@iterable», @leaf«¦, @effect»));",
+        4 body_without_effects: "«(() => { @quiet_statement })();¦(function () { @quiet_statement @quiet_statement })();¦
+            function @A() { @quiet_statement } @A(); @A();¦(class { static { @quiet_statement } });¦const @A = (() => { @quiet_statement })();»",
     }
     // Parameters that nothing reads, some of which still run code or throw.
     Syntax idle_parameters {
         1 list: "«¦¦@A¦@A, @B¦...@A¦@A = @tick¦@A = 1¦{ x: @A }¦{}¦[]¦[@A]¦{ x: @A } = {}¦{ [@tick]: @A } = {}¦...[@A = @tick]¦@A, @B = @A.x»",
+    }
+    // Looks free of effects, and often is.
+    Syntax quiet_statement {
+        3 pattern: "var «[]¦{}¦[@A]¦{ x: @A }¦[@A = @spy(@id)]¦{ [@spy('x')]: @A }¦{ x: @A = @spy(@id) }¦[...@A]» =
+            «[]¦[1]¦{}¦null¦1¦'a'¦@watched¦@watched_iterable»;",
+        2 expression: "@!anywhere «@constant¦@unknown¦@unknown.x¦@unknown @operator @literal¦@droppable¦@unknown?.[`x`]»;",
+        2 control: "@!anywhere «if (@unknown) { var @A = @constant; }¦@A: { break @A; }¦switch (@unknown) { case @label: }¦
+            try { @throwing; } finally {}¦for (var @A of @unknown);¦for (var @A in @unknown);¦do ; while (@falsy);¦throw @id;»",
+        1 declaration: "{ «class @A { static [@spy('x')]; }¦function @A() {}¦let @A = @tick;» }",
     }
 }

@@ -42,7 +42,8 @@ rules! {
             @B[@C - @1] = arguments[@C]; «return @B;¦return @B;¦»",
         3 typescript: "for (var «@B = [], @C = 0; @C < arguments.length¦@A = arguments.length, @B = [], @C = 0; @C < @A»; @C++)
             @B[@C] = arguments[@C]; «return @B;¦return @B;¦»",
-        3 near_miss: "for («var¦var¦let» @A = arguments.length, @B = «[]¦[7]¦Array(@A)¦Array(@A > 1 ? @A - 1 : 0)¦Array(@A > 2 ? @A - 1 : 0)»,
+        3 near_miss: "for («var¦var¦let» @A = arguments.length, @B = «[]¦[7]¦Array(@A)¦Array(@A > 1 ? @A - 1 : 0)¦Array(@A > 2 ? @A - 1 : 0)¦
+            Array(@A < 1 ? @A - 1 : 0)¦Array(@A > 1 ? @A - 1 : 1)¦Array(5)»,
             @C = «0¦1¦2¦0.5»«¦¦, @E = @tick»; @C «<¦<¦<=» @A; «@C++¦++@C¦@C += 2») @B[@C«¦ - 1¦ - 2¦ + 1»] «=¦=¦||=» arguments[«@C¦@C¦0»];
             return typeof @B == 'object' && @B;",
     }

@@ -12,7 +12,7 @@ rules! {
         5 unused: "try { @declarator «{}¦{ x: @A }¦{ y: @A = @effect }¦{ [@effect]: @A }¦{ ...@A }¦{ x: {} }¦{ x: [] }» =
             «@obj¦@watched¦@nullish¦@small¦{}¦[]»; } catch (e) { console.log(e); }",
         5 unused_array: "try { @declarator «[]¦[]¦[,]¦[@A]¦[@A = @effect]¦[...@A]¦[{}]¦[[]]¦[@A, , ]» =
-            «@iterable¦@literal¦[]¦[@effect]¦[...@watched_iterable]¦(() => {})»; } catch (e) { console.log(e); }",
+            «@iterable¦@literal¦[]¦[@effect]¦[...@watched_iterable]¦(() => {})¦@?arguments arguments»; } catch (e) { console.log(e); }",
         3 partly_used: "@declarator «{ x: @A, y: @B }¦{ x: @B, ...@A }¦{ x: @B = @effect, y: @A }» = @obj; console.log(@A);",
         3 from_literal: "@declarator «[@A, @B]¦[, @A, @B = @any]¦[@B, ...@A]¦[@A = @any, @B = @A]» = [«@elements¦undefined, @any¦, @any¦
             ...@iterable, @any»]; console.log(@A«¦, @B»);",

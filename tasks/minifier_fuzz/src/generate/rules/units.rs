@@ -20,6 +20,8 @@ rules! {
         1 global_property: "@?PrivateTopLevel @?!module «var @A = @primitive;¦function @A() {}» globalThis.@A = @id; console.log(typeof @A, @A);",
         11 dataflow: "function @A(@B) { @!function @+var:B @dataflow } @calls‹@A(v)›",
         2 top_level_dataflow: "«var¦let» @A = @small;@+var:A @flow_function try { @dataflow } catch (e) { console.log(e); }",
+        2 generator: "function* @A(@B) { @!function @!yield @+var:B «@inlining¦@dataflow¦@statements» } @calls‹[...@A(v)]›",
+        2 asynchronous: "async function @A(@B) { @!function @!await @+var:B «@inlining¦@dataflow¦@statements» } for (const v of [0, @input]) @A(v)@settle",
     }
     Expression folded { 1 any: "«@foldable¦@foldable¦@builtin¦@builtin¦@str»", }
     Syntax function_end { 1 body: "@statements«¦ return @any;¦ return @leaf;»", }
