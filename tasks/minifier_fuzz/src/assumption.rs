@@ -45,6 +45,10 @@ pub enum Assumption {
     GlobalsExist,
     /// A script's top-level names are not reached through the global object.
     PrivateTopLevel,
+    /// A call marked `@__PURE__`, or a function marked `@__NO_SIDE_EFFECTS__`, has no effects.
+    TruthfulAnnotations,
+    /// Under property mangling, no mangled name is quoted, computed or enumerated.
+    MangledPropertiesUnseen,
 }
 
 /// A set of assumptions.
@@ -67,6 +71,10 @@ impl Assumptions {
 
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub const fn includes(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
     }
 
     /// This set, with `member` present or absent.
@@ -95,5 +103,6 @@ pub const COMMON: Assumptions = {
         NoSymbolCoercion,
         ValidHeritage,
         NoLengthErrors,
+        TruthfulAnnotations,
     ])
 };

@@ -79,3 +79,46 @@ impl Case {
         Self { options, ..self.clone() }
     }
 }
+
+impl Options {
+    /// Switches on one of the words that `--options` takes.
+    pub fn enable(&mut self, word: &str) -> Result<(), String> {
+        match word {
+            "default" | "smallest" => self.compress = Compress::Default,
+            "safest" => self.compress = Compress::Safest,
+            "dce" => self.compress = Compress::DeadCodeOnly,
+            "no-compress" => self.compress = Compress::Off,
+            "keep-names" => self.keep_names = true,
+            "toplevel" => (self.mangle, self.mangle_top_level) = (true, true),
+            "props" => (self.mangle, self.mangle_properties) = (true, true),
+            _ => {
+                let year = word.strip_prefix("es").and_then(|year| year.parse().ok());
+                self.target = Some(year.filter(|year| (2015..=2025).contains(year)).ok_or(
+                    "use default, safest, dce, no-compress, keep-names, toplevel, props, or es2015 to es2025",
+                )?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The command-line flags that select these options.
+    pub fn flags(&self) -> Vec<String> {
+        let target = self.target.map(|year| format!("es{year}"));
+        let words = [
+            (self.compress == Compress::Safest).then_some("safest"),
+            (self.compress == Compress::DeadCodeOnly).then_some("dce"),
+            (self.compress == Compress::Off).then_some("no-compress"),
+            self.keep_names.then_some("keep-names"),
+            (self.mangle && self.mangle_top_level).then_some("toplevel"),
+            (self.mangle && self.mangle_properties).then_some("props"),
+            target.as_deref(),
+        ];
+        let words = words.into_iter().flatten().collect::<Vec<_>>().join(",");
+        let flags = [
+            self.mangle.then(|| "--mangle".to_owned()),
+            (!words.is_empty()).then(|| format!("--options={words}")),
+            self.native.as_ref().map(|json| format!("--minifier-options={json}")),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}

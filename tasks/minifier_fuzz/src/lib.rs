@@ -6,10 +6,30 @@ mod assumption;
 
 mod case;
 
+mod verdict;
+
+mod stored;
+
+mod process;
+
 mod syntax;
 
 mod generate;
 
+mod corpus;
+
+mod minifier;
+
+mod engine;
+
+mod oracle;
+
 mod reduce;
 
 mod findings;
+
+mod campaign;
+
+mod cli;
+
+pub use cli::main;

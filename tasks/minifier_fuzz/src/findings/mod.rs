@@ -1,3 +1,10 @@
 //! Grouping, storing and reporting failures.
 
+mod finding;
+mod issue;
 mod signature;
+mod store;
+
+pub use finding::{Finding, Span, Status, Witness, gist};
+pub use signature::features;
+pub use store::Store;

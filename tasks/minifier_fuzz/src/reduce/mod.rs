@@ -19,6 +19,8 @@ mod tests;
 mod unparsed;
 mod weight;
 
+use std::cell::Cell;
+
 use self::search::Search;
 use crate::case::Goal;
 use crate::syntax::Node;
@@ -65,9 +67,30 @@ const STAGES: &[&[Pass]] = &[
     ],
 ];
 
-/// Shrinks `source`, for which `interesting` holds. Whenever `interesting` returns true, that
-/// candidate becomes the best so far, and the last one is the result.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    Keep,
+    Reject,
+    /// Rejects this candidate and ends the reduction.
+    Stop,
+}
+
+#[cfg(test)]
 pub fn reduce(source: &str, goal: Goal, interesting: &mut dyn FnMut(&str) -> bool) -> String {
+    reduce_until(source, goal, &mut |text| {
+        if interesting(text) { Answer::Keep } else { Answer::Reject }
+    })
+}
+
+/// Shrinks `source`, which `judge` would keep. Each candidate that it keeps becomes the best so
+/// far, and the last one is the result.
+pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Answer) -> String {
+    let stopped = Cell::new(false);
+    let interesting = &mut |text: &str| {
+        let answer = if stopped.get() { Answer::Stop } else { judge(text) };
+        stopped.set(answer == Answer::Stop);
+        answer == Answer::Keep
+    };
     let mut text = source.to_owned();
     let mut outline = search::read(&text, goal);
     if outline.is_none() {
@@ -75,7 +98,7 @@ pub fn reduce(source: &str, goal: Goal, interesting: &mut dyn FnMut(&str) -> boo
         outline = search::read(&text, goal);
     }
     let Some(outline) = outline else { return text };
-    let mut search = Search::new(outline, interesting);
+    let mut search = Search::new(outline, interesting, &stopped);
     while run_stages(&mut search) && search.forget_failed_edits() {}
     print::drop_parentheses(&mut search);
     rename::canonically(&mut search);
@@ -98,7 +121,7 @@ fn run_stages(search: &mut Search) -> bool {
 /// and an edit seldom moves the nodes still to come.
 fn sweep(search: &mut Search, passes: &[Pass]) -> bool {
     let (mut position, mut progressed) = (Some(0), false);
-    while let Some(index) = position {
+    while let Some(index) = position.filter(|_| !search.stopped.get()) {
         let outline = search.best();
         let node = outline.node(index);
         if passes.iter().any(|pass| pass(search, node)) {

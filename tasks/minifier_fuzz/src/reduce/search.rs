@@ -1,5 +1,6 @@
 //! The best text so far, and the one gate that every candidate passes through.
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -19,6 +20,7 @@ const LARGE: usize = 16_000;
 const CONTEXT: usize = 6;
 
 pub fn read(source: &str, goal: Goal) -> Option<Outline> {
+    crate::syntax::check_limits(source).ok()?;
     Outline::parse(source, goal).ok()
 }
 
@@ -28,18 +30,24 @@ pub struct Search<'p> {
     /// Whether the input is free of early errors, as candidates then have to be.
     is_valid: bool,
     interesting: &'p mut dyn FnMut(&str) -> bool,
+    pub stopped: &'p Cell<bool>,
     rejected_texts: FxHashSet<u64>,
     /// An edit that failed seldom succeeds after a change elsewhere, so it waits for the next round.
     failed_edits: FxHashSet<u64>,
 }
 
 impl<'p> Search<'p> {
-    pub fn new(outline: Outline, interesting: &'p mut dyn FnMut(&str) -> bool) -> Self {
+    pub fn new(
+        outline: Outline,
+        interesting: &'p mut dyn FnMut(&str) -> bool,
+        stopped: &'p Cell<bool>,
+    ) -> Self {
         Self {
             weight: weight(&outline),
             is_valid: Outline::parse_valid(outline.source(), outline.goal()).is_ok(),
             best: Rc::new(outline),
             interesting,
+            stopped,
             rejected_texts: FxHashSet::default(),
             failed_edits: FxHashSet::default(),
         }
@@ -95,7 +103,7 @@ impl<'p> Search<'p> {
     }
 
     fn admit(&self, text: &str) -> Option<Outline> {
-        if self.rejected_texts.contains(&xxh3_64(text.as_bytes())) {
+        if self.stopped.get() || self.rejected_texts.contains(&xxh3_64(text.as_bytes())) {
             return None;
         }
         let parse = if self.is_valid { Outline::parse_valid } else { Outline::parse };

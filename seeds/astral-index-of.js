@@ -1,0 +1,1 @@
+console.log("🌙z".indexOf("z"));

@@ -1,0 +1,3 @@
+var got;
+({ "two words": got } = { "two words": 15 });
+console.log(got);

@@ -1,0 +1,3 @@
+function noop(seed = console.log("default ran")) {}
+noop(); noop();
+console.log("end");

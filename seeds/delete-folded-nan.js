@@ -1,0 +1,1 @@
+console.log(delete (0 / 0), delete (1 / 0));

@@ -1,0 +1,1 @@
+console.log(Object.keys({ [-4]: "below" }));

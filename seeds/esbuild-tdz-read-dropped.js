@@ -1,0 +1,1 @@
+try { limit; const limit = 3; console.log("no throw"); } catch (err) { console.log(err.name); }

@@ -1,0 +1,2 @@
+var probe = function selfRef() { return eval("typeof selfRef"); };
+console.log(probe());

@@ -1,0 +1,2 @@
+function run() { let level = 3; eval("level += 4"); return level; }
+console.log(run());

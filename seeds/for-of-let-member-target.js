@@ -1,0 +1,2 @@
+var let = {};
+for ((let.item) of [8, 9]) console.log(let);

@@ -1,0 +1,1 @@
+const Gadget = class { static { console.log("is", this.name); } };

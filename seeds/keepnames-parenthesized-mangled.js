@@ -1,0 +1,2 @@
+function run() { var original = (function () {}); console.log(original.name); }
+run();

@@ -1,0 +1,1 @@
+console.log("stop".lastIndexOf("p", NaN));

@@ -1,0 +1,1 @@
+console.log("\udc21".length, "\udc21".charCodeAt(0));

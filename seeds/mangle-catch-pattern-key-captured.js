@@ -1,0 +1,2 @@
+function run(key) { try { throw { p: 2 }; } catch ({ [key]: got }) { let key = [got]; console.log(key, key); } }
+run("p");

@@ -1,0 +1,2 @@
+function outer() { return function () { return class { kind = "made"; }; }; }
+console.log(new (outer()`t`)().kind);

@@ -1,0 +1,2 @@
+class Page { static get url() { console.log("read"); } constructor() { new.target.url; } }
+new Page(); console.log("end");

@@ -1,0 +1,3 @@
+let handle;
+function start() { if (handle == null) { handle = (console.log("start"), 1); } }
+start(); start();

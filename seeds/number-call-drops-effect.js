@@ -1,0 +1,2 @@
+function ping() { console.log("ping"); }
+console.log(Number([4, ping()]));

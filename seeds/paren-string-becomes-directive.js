@@ -1,0 +1,2 @@
+function run() { "note"; ("use strict"); return this === undefined; }
+console.log(run());

@@ -1,0 +1,1 @@
+console.log((-1) ** Infinity, 1 ** NaN);

@@ -1,0 +1,3 @@
+let ok = true;
+try { new RegExp("(?i:q)z"); } catch { ok = false; }
+console.log(ok);

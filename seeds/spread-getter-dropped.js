@@ -1,0 +1,2 @@
+({ ...{ get peek() { console.log("peek"); } } });
+console.log("end");

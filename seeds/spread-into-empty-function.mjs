@@ -1,0 +1,3 @@
+function* feed() { console.log("pulled"); }
+const sink = () => {};
+sink(...feed()); sink(...feed()); console.log("end");

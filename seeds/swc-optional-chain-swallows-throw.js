@@ -1,0 +1,1 @@
+try { console.log(({ owner: null })?.owner.id); } catch (err) { console.log(err.name); }

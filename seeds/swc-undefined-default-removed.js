@@ -1,0 +1,2 @@
+function keep(item = undefined) { item = "changed"; return arguments[0]; }
+console.log(keep("given"));

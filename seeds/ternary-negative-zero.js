@@ -1,0 +1,2 @@
+function run(c) { return c ? 1 : -0; }
+console.log(run(false), run(true));

@@ -1,0 +1,1 @@
+try { (function ({ width }) { return width; })(); console.log("survived"); } catch (err) { console.log(err.name); }

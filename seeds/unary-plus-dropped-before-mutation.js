@@ -1,0 +1,2 @@
+function run(bag) { return +bag * (bag.pop(), 2); }
+console.log(run([7]));

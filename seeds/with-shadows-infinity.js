@@ -1,0 +1,1 @@
+with ({ Infinity: "shadow" }) console.log(Infinity);

@@ -1,0 +1,108 @@
+//! Everything that decides a campaign's cases and verdicts.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::assumption::{Assumptions, COMMON};
+use crate::case::Options;
+use crate::generate::{self, Mode};
+use crate::minifier::Family;
+use crate::oracle::{Consult, INVARIANTS, Rigor};
+use crate::verdict::Oracle;
+
+/// Generated programs use a unit or two.
+const GENERATED_FUEL: u32 = 100;
+/// A few seconds of QuickJS.
+const GIVEN_FUEL: u32 = 10_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Generated(Mode),
+    Splice(PathBuf),
+    Corpus(PathBuf),
+    /// Named one by one.
+    Files,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Engines {
+    /// QuickJS finds, and V8 decides when Node is on PATH
+    #[default]
+    Auto,
+    /// QuickJS alone: findings are unconfirmed
+    Quickjs,
+    /// V8 alone
+    Node,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub origin: Origin,
+    pub minifier: String,
+    pub family: Family,
+    pub invariants: bool,
+    pub edits: bool,
+    pub options: Options,
+    /// Whether generated cases all get `options`, or draw their own.
+    pub pinned: bool,
+    pub no_assumptions: bool,
+    pub also_assumed: Assumptions,
+    pub engines: Engines,
+    pub shrink: bool,
+    pub patience: Duration,
+}
+
+impl Plan {
+    pub fn oracles(&self) -> &'static [Oracle] {
+        if self.invariants { INVARIANTS } else { &[Oracle::Behaviour] }
+    }
+
+    /// What the minifier may assume under `options`, whether or not this campaign excuses it.
+    pub fn assumptions(&self, options: &Options) -> Assumptions {
+        self.family.assumptions(options).union(self.also_assumed)
+    }
+
+    /// The assumptions that new programs must not break.
+    pub fn avoided(&self) -> Assumptions {
+        if self.no_assumptions {
+            Assumptions::NONE
+        } else {
+            self.assumptions(&self.options).union(COMMON)
+        }
+    }
+
+    pub fn generator(&self, mode: Mode) -> generate::Settings {
+        let pinned = self.pinned.then(|| self.options.clone());
+        generate::Settings { mode, mangle: self.options.mangle, avoid: self.avoided(), pinned }
+    }
+
+    /// The rigor of a verdict that stands.
+    pub fn rigor(&self) -> Rigor {
+        let consult = match (self.engines, &self.origin) {
+            (Engines::Node, _) => Consult::Only,
+            (_, Origin::Generated(Mode::Programs)) => Consult::ToConfirm,
+            (_, Origin::Generated(_) | Origin::Splice(_)) => Consult::WhereUnreliable,
+            (_, Origin::Corpus(_) | Origin::Files) => Consult::Always,
+        };
+        Rigor {
+            consult,
+            session: None,
+            fuel: if self.has_seeds() { GENERATED_FUEL } else { GIVEN_FUEL },
+            patience: self.patience,
+            contexts: self.origin == Origin::Generated(Mode::Contexts),
+        }
+    }
+
+    pub fn has_seeds(&self) -> bool {
+        matches!(self.origin, Origin::Generated(_) | Origin::Splice(_))
+    }
+
+    /// Whether programs are sure to leave the built-ins alone, and so may share a realm.
+    pub fn may_share_realms(&self) -> bool {
+        matches!(self.origin, Origin::Generated(_)) && !self.no_assumptions
+    }
+}

@@ -1,0 +1,140 @@
+//! What a campaign has done. Stored as it goes, this is also its checkpoint.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::plan::Plan;
+use super::tally::Tally;
+use crate::process::{Costs, Usage};
+use crate::stored;
+
+const PREFIX: &str = "campaign-";
+/// Without reduction, failures cannot be grouped and each takes a folder.
+pub const MAX_UNREDUCED: usize = 100;
+
+/// Shard `index` of `count` takes every `count`th case, starting from the `index`th.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub case: String,
+    pub verdict: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    pub count: u64,
+    /// The first case that showed it.
+    pub first_number: u64,
+    /// How far into the campaign that was.
+    pub first_seconds: f64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Record {
+    pub command: Vec<String>,
+    pub versions: BTreeMap<String, String>,
+    pub plan: Plan,
+    /// Seeds, or places in a corpus. A timed campaign's end at the largest number.
+    pub seeds: Range<u64>,
+    pub shard: Shard,
+    /// How many of the shard's cases are counted. They are counted in order.
+    pub done: u64,
+    pub finished: bool,
+    pub tally: Tally,
+    pub findings: BTreeMap<String, Seen>,
+    pub results: Vec<CaseResult>,
+    pub seconds: f64,
+    pub costs: Costs,
+    pub usage: Usage,
+}
+
+impl Record {
+    pub fn new(
+        plan: Plan,
+        versions: BTreeMap<String, String>,
+        seeds: Range<u64>,
+        shard: Shard,
+    ) -> Self {
+        let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+        let command = std::iter::once(env!("CARGO_PKG_NAME").to_owned()).chain(arguments).collect();
+        let (tally, findings, results, costs, usage) = Default::default();
+        Self {
+            command,
+            versions,
+            plan,
+            seeds,
+            shard,
+            done: 0,
+            finished: false,
+            tally,
+            findings,
+            results,
+            seconds: 0.0,
+            costs,
+            usage,
+        }
+    }
+
+    /// The same for every run of one campaign's shard.
+    pub fn id(&self) -> String {
+        let identity =
+            serde_json::to_vec(&(&self.plan, &self.seeds, self.shard)).unwrap_or_default();
+        format!("{:010x}", xxh3_64(&identity) >> 24)
+    }
+
+    pub fn path(&self, folder: &Path) -> PathBuf {
+        folder.join(format!("{PREFIX}{}.json", self.id()))
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.seeds.end == u64::MAX
+    }
+
+    /// How many cases the shard has.
+    pub fn share(&self) -> u64 {
+        (self.seeds.end - self.seeds.start)
+            .saturating_sub(self.shard.index)
+            .div_ceil(self.shard.count)
+    }
+
+    /// The seeds at these positions within the shard.
+    pub fn numbers(&self, positions: Range<u64>) -> impl Iterator<Item = u64> {
+        positions.map(|position| self.seeds.start + self.shard.index + position * self.shard.count)
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        stored::replace(&self.path(folder), &stored::to_json(self)?)
+    }
+
+    pub fn read_all(folder: &Path) -> Result<Vec<Self>> {
+        let mut paths = Vec::new();
+        for entry in fs::read_dir(folder).into_iter().flatten() {
+            let entry = entry?;
+            if entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(".json"))
+            {
+                paths.push(entry.path());
+            }
+        }
+        paths.sort();
+        paths.iter().filter_map(|path| stored::read(path).transpose()).collect()
+    }
+}

@@ -1,0 +1,275 @@
+//! What the reducer may and may not do to a failing case.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::pool::interrupted;
+use super::triage::Triager;
+use crate::assumption::Assumptions;
+use crate::case::{Case, Compress, Goal};
+use crate::findings::{features, gist};
+use crate::oracle::{Breaches, Consult, Rigor};
+use crate::reduce::{Answer, reduce_until};
+use crate::verdict::{Evidence, Failure, Kind, Oracle, Verdict};
+
+/// The last resort for huge inputs and slow minifiers. The best text so far is kept.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+const TIME_LIMIT_WHEN_INTERRUPTED: Duration = Duration::from_secs(2);
+/// Every candidate that still hangs costs the whole wait.
+const HANG_PATIENCE_DIVISOR: u32 = 20;
+const MAX_OTHER_BUGS: usize = 3;
+
+/// Each is kept if the case still fails, so what remains is what matters.
+const SIMPLIFICATIONS: &[fn(&mut Case)] = &[
+    |case| {
+        (case.options.mangle, case.options.mangle_top_level, case.options.mangle_properties) =
+            (false, false, false)
+    },
+    |case| case.options.mangle_properties = false,
+    |case| case.options.mangle_top_level = false,
+    |case| case.options.native = None,
+    |case| case.options.keep_names = false,
+    |case| case.options.target = None,
+    |case| case.options.compress = Compress::Off,
+    |case| {
+        if case.options.compress != Compress::Off {
+            case.options.compress = Compress::Default;
+        }
+    },
+    |case| case.prelude.clear(),
+    |case| case.goal = Goal::Script,
+];
+
+#[derive(Clone)]
+pub struct Failing {
+    pub case: Case,
+    pub failure: Failure,
+}
+
+pub struct Shrinker<'t, 'p> {
+    triager: &'t mut Triager<'p>,
+    best: Failing,
+    /// For a verdict that stands, and for the many candidates.
+    full: Rigor,
+    quick: Rigor,
+    started: Instant,
+    /// Candidates that failed in another way.
+    others: Vec<Failing>,
+}
+
+/// A wrong value stays a wrong value, and a program that ended well goes on doing so.
+fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
+    let throws = |failure: &Failure| {
+        failure.expected.lines().last().is_some_and(|line| line.starts_with("threw "))
+    };
+    candidate.kind == original.kind
+        && (candidate.kind == Kind::InvalidOutput
+            || gist(&candidate.detail) == gist(&original.detail))
+        && (!throws(candidate) || throws(original) || candidate.kind == Kind::LostThrow)
+}
+
+impl<'t, 'p> Shrinker<'t, 'p> {
+    pub fn new(triager: &'t mut Triager<'p>, full: Rigor, best: Failing) -> Self {
+        let Failure { evidence, kind, .. } = best.failure;
+        let quick = Rigor {
+            consult: if evidence == Evidence::V8 { Consult::Only } else { Consult::Never },
+            session: triager.plan.may_share_realms().then(|| triager.new_session()),
+            // Many candidates lose a loop's exit.
+            fuel: full.fuel.min(2 * triager.judge.fuel_used + 2),
+            patience: if kind == Kind::Hang {
+                full.patience / HANG_PATIENCE_DIVISOR
+            } else {
+                full.patience
+            },
+            contexts: false,
+        };
+        Self { triager, best, full, quick, started: Instant::now(), others: Vec::new() }
+    }
+
+    fn fails(&mut self, case: Case, rigor: Rigor) -> Result<Option<Failing>> {
+        let oracle = self.best.failure.oracle;
+        Ok(match self.triager.judge.ask(&[oracle], &case, rigor)? {
+            Verdict::Failed(failure) => Some(Failing { case, failure: *failure }),
+            _ => None,
+        })
+    }
+
+    fn fails_alike(&mut self, case: Case, rigor: Rigor) -> Result<Option<Failing>> {
+        let Some(failing) = self.fails(case, rigor)? else { return Ok(None) };
+        if is_same_failure(&self.best.failure, &failing.failure) {
+            return Ok(Some(failing));
+        }
+        let Failure { kind, detail, .. } = &failing.failure;
+        let is_new = |other: &Failing| {
+            other.failure.kind != *kind || gist(&other.failure.detail) != gist(detail)
+        };
+        if self.others.len() < MAX_OTHER_BUGS && self.others.iter().all(is_new) {
+            self.others.push(failing);
+        }
+        Ok(None)
+    }
+
+    fn breaches(&mut self, Failing { case, failure }: &Failing) -> Result<Option<Breaches>> {
+        let among = self.triager.plan.assumptions(&case.options);
+        Ok(self.triager.judge.breaches(case, failure, among, self.full)?.ok())
+    }
+
+    /// Runs the reducer on the best text. `judge` keeps a candidate by making it the best.
+    fn search(&mut self, mut judge: impl FnMut(&mut Self, Case) -> Result<Answer>) -> Result<()> {
+        let start = self.best.case.clone();
+        let mut outcome = Ok(());
+        reduce_until(&start.source, start.goal, &mut |text| {
+            if self.started.elapsed()
+                > if interrupted() { TIME_LIMIT_WHEN_INTERRUPTED } else { TIME_LIMIT }
+            {
+                return Answer::Stop;
+            }
+            judge(self, start.with_source(text)).unwrap_or_else(|error| {
+                outcome = Err(error);
+                Answer::Stop
+            })
+        });
+        outcome
+    }
+
+    /// Looks for a part of the program that fails without breaking an assumption. If there is
+    /// none, returns the assumptions that the smallest failing part breaks.
+    pub fn remove_breaches(
+        mut self,
+        mut breaches: Breaches,
+    ) -> Result<Result<Failing, Assumptions>> {
+        self.quick.session = None;
+        // First only steps that shed a breach, as any other might drop a real bug beside it.
+        for must_shed in [true, false] {
+            self.search(|this, case| {
+                if breaches.count == 0 {
+                    return Ok(Answer::Stop);
+                }
+                let Some(failing) = this.fails(case, this.quick)? else {
+                    return Ok(Answer::Reject);
+                };
+                let alike = failing.failure.kind == this.best.failure.kind
+                    || (must_shed && failing.failure.kind.is_behaviour());
+                let Some(now) = this.breaches(&failing)?.filter(|_| alike) else {
+                    return Ok(Answer::Reject);
+                };
+                if now.count + usize::from(must_shed) > breaches.count
+                    || !breaches.broken.includes(now.broken)
+                {
+                    return Ok(Answer::Reject);
+                }
+                let confirmed = if now.count == 0 {
+                    this.fails(failing.case, this.full)?
+                } else {
+                    Some(failing)
+                };
+                let Some(failing) = confirmed else { return Ok(Answer::Reject) };
+                (this.best, breaches) = (failing, now);
+                Ok(Answer::Keep)
+            })?;
+        }
+        Ok(if breaches.count == 0 { Ok(self.best) } else { Err(breaches.broken) })
+    }
+
+    /// The smallest case that fails alike, and cases that may show other bugs. See
+    /// [`Triager::shrink`] for `enough`.
+    pub fn minimise(
+        mut self,
+        enough: &mut dyn FnMut(&str, u32) -> bool,
+    ) -> Result<(Option<Failing>, Vec<Case>)> {
+        let start = self.best.clone();
+        if matches!(start.failure.kind, Kind::Nondeterminism | Kind::StaleState) {
+            // These depend on more than the text, so no candidate's verdict means anything.
+            return Ok((Some(start), Vec::new()));
+        }
+        let allowed = match self.triager.plan.no_assumptions {
+            true => self.breaches(&start)?.unwrap_or_default().broken,
+            false => Assumptions::NONE,
+        };
+        // Checking only the result is many times cheaper, and nearly always enough.
+        let (mut tried, mut had_enough) = (0, false);
+        self.descend(|this, case| {
+            tried += 1;
+            had_enough = had_enough || enough(&this.best.case.source, tried);
+            if had_enough {
+                Ok(Err(Answer::Stop))
+            } else {
+                Ok(this.fails_alike(case, this.quick)?.ok_or(Answer::Reject))
+            }
+        })?;
+        if had_enough {
+            return Ok((None, Vec::new()));
+        }
+        if let Some(confirmed) = self.confirm(self.best.case.clone(), allowed)? {
+            self.best = confirmed;
+        } else {
+            (self.best, self.quick.session) = (start, None);
+            self.descend(|this, case| {
+                let Some(failing) = this.fails_alike(case, this.quick)? else {
+                    return Ok(Err(Answer::Reject));
+                };
+                Ok(this.confirm(failing.case, allowed)?.ok_or(Answer::Reject))
+            })?;
+        }
+
+        // One bug often shows in several ways, so another way counts only without this cause.
+        let cause = features(&self.best.case.source, self.best.case.goal);
+        let runs =
+            self.best.failure.oracle == Oracle::Behaviour && self.best.failure.kind.is_behaviour();
+        let is_other = |Failing { case, failure }: &Failing| {
+            !(runs
+                && failure.kind.is_behaviour()
+                && cause.is_subset(&features(&case.source, case.goal)))
+        };
+        let others = self.others.into_iter().filter(is_other).map(|other| other.case).collect();
+        Ok((Some(self.best), others))
+    }
+
+    fn confirm(&mut self, case: Case, allowed: Assumptions) -> Result<Option<Failing>> {
+        let Some(failing) = self.fails_alike(case, self.full)? else { return Ok(None) };
+        Ok(self
+            .breaches(&failing)?
+            .is_some_and(|now| allowed.includes(now.broken))
+            .then_some(failing))
+    }
+
+    /// Reduces the text, then the options, until the options stay as they are.
+    fn descend(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self, Case) -> Result<Result<Failing, Answer>>,
+    ) -> Result<()> {
+        let mut step = |this: &mut Self, case: Case| {
+            Ok(match attempt(this, case)? {
+                Ok(failing) => {
+                    this.best = failing;
+                    Answer::Keep
+                }
+                Err(answer) => answer,
+            })
+        };
+        for round in 0.. {
+            let mut simplified = false;
+            for simplify in SIMPLIFICATIONS {
+                let mut case = self.best.case.clone();
+                simplify(&mut case);
+                // An option that withdraws an assumption is what makes the difference a bug.
+                let assumed = |case: &Case| self.triager.plan.assumptions(&case.options);
+                let excuses_more = !assumed(&self.best.case).includes(assumed(&case));
+                if case != self.best.case && !(excuses_more && self.breaks_assumption(&case)?) {
+                    simplified |= step(self, case)? == Answer::Keep;
+                }
+            }
+            if round > 0 && !simplified {
+                break;
+            }
+            self.search(&mut step)?;
+        }
+        Ok(())
+    }
+
+    fn breaks_assumption(&mut self, case: &Case) -> Result<bool> {
+        let failing = Failing { case: case.clone(), failure: self.best.failure.clone() };
+        Ok(self.breaches(&failing)?.is_none_or(|breaches| breaches.count > 0))
+    }
+}

@@ -1,0 +1,65 @@
+//! Keeps a frequent bug from eating a timed campaign, without letting it hide a rare one.
+//!
+//! While reduction is cheap, every failure gets a whole one. Beyond that, a reduction ends early
+//! if the text still holds every construct of a finding that has been seen often.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use crate::case::Goal;
+use crate::findings::{Witness, features};
+use crate::verdict::Kind;
+
+const SIGHTINGS_TO_BE_FREQUENT: u64 = 2;
+/// The share of a job's time spent reducing, and how many candidates are tried below that share
+/// before a likeness counts. The first few dozen remove the statements that play no part.
+const ALLOWANCES: &[(f64, u32)] = &[(0.10, u32::MAX), (0.20, 40)];
+
+/// What whole reductions have led to, shared by all jobs.
+#[derive(Default)]
+pub struct Causes(Mutex<BTreeMap<(Kind, BTreeSet<String>), (String, u64)>>);
+
+impl Causes {
+    pub fn add(&self, id: &str, witness: &Witness) {
+        let key = (witness.failure.kind, features(&witness.case.source, witness.case.goal));
+        self.0
+            .lock()
+            .expect("no job panicked")
+            .entry(key)
+            .or_insert_with(|| (id.to_owned(), 0))
+            .1 += 1;
+    }
+
+    /// The frequent finding that explains most of `source`.
+    pub fn resembled_by(&self, kind: Kind, source: &str, goal: Goal) -> Option<String> {
+        let present = features(source, goal);
+        let causes = self.0.lock().expect("no job panicked");
+        let alike = causes.iter().filter(|((known_kind, needed), (_, sightings))| {
+            *known_kind == kind
+                && *sightings >= SIGHTINGS_TO_BE_FREQUENT
+                && needed.is_subset(&present)
+        });
+        alike
+            .max_by_key(|((_, needed), (_, sightings))| (needed.len(), *sightings))
+            .map(|(_, (id, _))| id.clone())
+    }
+}
+
+/// One job's time.
+pub struct Thrift {
+    started: Instant,
+    pub reducing: Duration,
+}
+
+impl Thrift {
+    pub fn new() -> Self {
+        Self { started: Instant::now(), reducing: Duration::ZERO }
+    }
+
+    /// After how many candidates the next reduction may end early.
+    pub fn allowance(&self) -> u32 {
+        let share = self.reducing.div_duration_f64(self.started.elapsed());
+        ALLOWANCES.iter().find(|(limit, _)| share < *limit).map_or(1, |(_, candidates)| *candidates)
+    }
+}

@@ -1,0 +1,271 @@
+//! The command line.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::assumption::Assumption;
+use crate::campaign::{Engines, Shard};
+use crate::case::Options;
+use crate::findings::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  minifier_fuzz --mangle --time 10m                   fuzz the embedded oxc for ten minutes
+  minifier_fuzz --minifier terser@latest --seeds 0..5000
+  minifier_fuzz --scopes --mangle --seeds 0..30000    look for captured names
+  minifier_fuzz --invariants --corpus node_modules    check real code without running it
+  minifier_fuzz check bug.js --minifier oxc@latest
+  minifier_fuzz replay --minifier oxc@latest          which findings are still live?
+  minifier_fuzz diff oxc@0.144.0 oxc@0.146.0
+
+Exit status:
+  0  nothing but findings marked known      2  bad usage or unreadable input
+  1  a finding not marked known             3  inconclusive, or the harness broke";
+
+/// Finds programs that a JavaScript minifier breaks, and reduces each to a few lines
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub cases: Cases,
+    #[command(flatten)]
+    pub campaign: CampaignFlags,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Give verdicts for programs; *.mjs is a module, anything else a script
+    Check {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Print a failing program, reduced
+    Reduce { file: PathBuf },
+    /// Write a campaign's programs to --out, as SEED.js or SEED.mjs
+    Generate {
+        #[command(flatten)]
+        cases: Cases,
+    },
+    /// Say whether findings, or seeds, are still as recorded; repeat --minifier for a table
+    Replay {
+        /// A folder of findings, one finding, or a folder of seeds [default: --out]
+        dir: Option<PathBuf>,
+    },
+    /// Set a finding's status, or fold it into another
+    Mark {
+        /// The finding's id or folder
+        finding: PathBuf,
+        #[arg(required_unless_present = "duplicate_of")]
+        status: Option<Status>,
+        /// Where it was reported
+        #[arg(long, value_name = "URL", required_if_eq("status", "reported"))]
+        link: Option<String>,
+        #[arg(long)]
+        title: Option<String>,
+        /// A sentence or two for the issue text
+        #[arg(long)]
+        cause: Option<String>,
+        /// Count it, now and later, under this finding, and remove its folder
+        #[arg(long, value_name = "ID", conflicts_with_all = ["status", "link", "title", "cause"])]
+        duplicate_of: Option<String>,
+    },
+    /// Find the release that broke a program and the one that fixed it
+    Bisect {
+        /// A program, or a finding's id or folder
+        file: PathBuf,
+        /// Search only these releases; both ends count and either may be left out
+        #[arg(long, value_name = "OLD..NEW", value_parser = parse_releases, default_value = "..")]
+        releases: Releases,
+        /// Try every release, to find a bug that came and went between two probes
+        #[arg(long)]
+        every_release: bool,
+    },
+    /// Run the same cases on a range of releases, and list what each broke and fixed
+    History {
+        /// Both ends count and either may be left out
+        #[arg(long, value_name = "OLD..NEW", value_parser = parse_releases)]
+        releases: Releases,
+        #[command(flatten)]
+        cases: Cases,
+    },
+    /// Show what changed between two minifiers, or between two files
+    Diff {
+        old: String,
+        new: String,
+        #[command(flatten)]
+        cases: Cases,
+    },
+    /// Join the result folders of a campaign's shards into --out
+    Merge {
+        #[arg(required = true)]
+        dirs: Vec<PathBuf>,
+    },
+    /// Write report.md, report.html and junit.xml for a folder of findings
+    Report {
+        /// [default: --out]
+        dir: Option<PathBuf>,
+    },
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+    #[command(hide = true, name = crate::process::WORKER_COMMAND)]
+    Worker { role: String },
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Cases")]
+pub struct Cases {
+    /// Bind one pattern in all 19 contexts that take one
+    #[arg(long, group = "source")]
+    pub contexts: bool,
+    /// Reuse three names down deep scopes
+    #[arg(long, group = "source")]
+    pub scopes: bool,
+    /// Run .js and .mjs files, and suites in Terser's test/compress format
+    #[arg(long, value_name = "PATH", group = "source", conflicts_with_all = ["seeds", "seed", "iterations"])]
+    pub corpus: Option<PathBuf>,
+    /// Graft fragments and generated expressions into the programs of a corpus
+    #[arg(long, value_name = "PATH", group = "source")]
+    pub splice: Option<PathBuf>,
+    /// Seeds from A up to, but without, B [default: 0..10000]
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "iterations"], allow_hyphen_values = true)]
+    pub seeds: Option<Range<u64>>,
+    /// The first seed; alone, the only one
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many seeds
+    #[arg(long, value_name = "N")]
+    pub iterations: Option<NonZeroU64>,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Campaign")]
+pub struct CampaignFlags {
+    /// Run for this long, such as 10m or 8h
+    #[arg(long, value_name = "TIME", value_parser = parse_time, conflicts_with_all = ["seeds", "iterations", "corpus"])]
+    pub time: Option<Duration>,
+    /// Take every Nth case, from the Ith (I counts from 0)
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    pub shard: Option<Shard>,
+    /// Go on from where this campaign stopped in --out
+    #[arg(long)]
+    pub resume: bool,
+    /// Recorded verdicts of the corpus [default: corpus/terser/verdicts.json, if it exists]
+    #[arg(long, value_name = "FILE", requires = "corpus")]
+    pub baseline: Option<PathBuf>,
+    /// Cases that a job takes at a time
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    pub batch_size: Option<u64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Minifier, oracles and output")]
+pub struct Common {
+    /// oxc (embedded); oxc, terser, swc, esbuild or uglify with @VERSION, @latest or @./path; or
+    /// 'cmd:PROGRAM ARGS' [default: oxc]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub minifier: Vec<String>,
+    /// Also mangle names
+    #[arg(long, global = true)]
+    pub mangle: bool,
+    /// Pin one option set: default, safest, dce, no-compress, keep-names, toplevel, props,
+    /// es2015 to es2025, joined by commas
+    #[arg(long, global = true, value_name = "LIST", value_parser = parse_options)]
+    pub options: Option<Options>,
+    /// The minifier's own options, as a JSON object
+    #[arg(long, global = true, value_name = "JSON", value_parser = parse_object)]
+    pub minifier_options: Option<String>,
+    /// Ask the oracles that need no engine
+    #[arg(long, global = true)]
+    pub invariants: bool,
+    /// Also judge each case after each of a chain of edits that keep its meaning
+    #[arg(long, global = true)]
+    pub edits: bool,
+    /// Step outside the minifier's documented assumptions, and report what differs
+    #[arg(long, global = true)]
+    pub no_assumptions: bool,
+    /// Further assumptions to grant, joined by commas
+    #[arg(
+        long,
+        global = true,
+        value_name = "LIST",
+        value_delimiter = ',',
+        conflicts_with = "no_assumptions"
+    )]
+    pub assume: Vec<Assumption>,
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub engine: Engines,
+    /// Store failures without reducing them
+    #[arg(long, global = true)]
+    pub no_shrink: bool,
+    /// How long the minifier may take for each 100 KB before it counts as hung
+    #[arg(long, global = true, value_name = "N", default_value = "10000")]
+    pub timeout_ms: NonZeroU64,
+    /// [default: the number of cores]
+    #[arg(long, short, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Where results go [default: findings]
+    #[arg(long, global = true, value_name = "DIR", visible_alias = "save-dir")]
+    pub out: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Clone)]
+pub struct Releases {
+    pub oldest: Option<semver::Version>,
+    pub newest: Option<semver::Version>,
+}
+
+fn parse_releases(text: &str) -> Result<Releases, String> {
+    let (oldest, newest) =
+        text.split_once("..").ok_or("write it as OLD..NEW, such as 0.140.0..0.146.0")?;
+    let version = |text: &str| match text {
+        "" | "latest" => Ok(None),
+        _ => text.parse().map(Some).map_err(|_| format!("'{text}' is no version")),
+    };
+    Ok(Releases { oldest: version(oldest)?, newest: version(newest)? })
+}
+
+fn parse_seeds(text: &str) -> Result<Range<u64>, &'static str> {
+    let ends =
+        text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    let seeds: Range<u64> = ends.ok_or("write it as A..B with whole numbers, such as 0..1000")?;
+    if seeds.is_empty() { Err("the range is empty: B must be greater than A") } else { Ok(seeds) }
+}
+
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let shard = text.split_once('/').and_then(|(index, count)| {
+        Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
+    });
+    shard
+        .filter(|shard| shard.index < shard.count)
+        .ok_or("write it as I/N with I from 0 to N-1, such as 0/4")
+}
+
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text)
+        .ok()
+        .filter(|time| !time.is_zero())
+        .ok_or("give a time with its unit, such as 90s, 10m or 8h")
+}
+
+fn parse_options(text: &str) -> Result<Options, String> {
+    let mut options = Options::default();
+    text.split(',').try_for_each(|word| options.enable(word.trim()))?;
+    Ok(options)
+}
+
+fn parse_object(text: &str) -> Result<String, String> {
+    let object =
+        serde_json::from_str(text).map_err(|error| format!("not a JSON object: {error}"))?;
+    Ok(serde_json::Value::Object(object).to_string())
+}

@@ -1,0 +1,192 @@
+//! How a campaign came out, for people and for scripts.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::{Exit, print, print_json};
+use crate::campaign::{Baseline, CaseResult, Origin, Record};
+use crate::findings::{Finding, Store};
+use crate::generate::Mode;
+use crate::oracle::Remark;
+use crate::verdict::Evidence;
+
+const MAX_LISTED: usize = 40;
+
+pub struct Summary<'a> {
+    record: &'a Record,
+    store: &'a Store,
+    baseline: Option<&'a Baseline>,
+    /// With this campaign's counts: new ones first, then the most frequent.
+    findings: Vec<(Finding, u64)>,
+}
+
+pub fn finding_json(finding: &Finding, count: u64) -> Value {
+    let witness = &finding.witness;
+    json!({
+        "id": finding.id, "kind": witness.failure.kind, "count": count,
+        "source": witness.case.source, "minified": witness.failure.minified,
+        "title": finding.title(), "status": finding.triage.status, "stage": witness.stage(),
+        "goal": witness.case.goal, "flags": witness.case.options.flags(), "origin": witness.origin,
+        "confirmed": witness.failure.evidence != Evidence::Unconfirmed, "detail": witness.failure.detail,
+        "expected": witness.failure.expected, "actual": witness.failure.actual,
+    })
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(
+        record: &'a Record,
+        store: &'a Store,
+        baseline: Option<&'a Baseline>,
+    ) -> Result<Self> {
+        let mut counts = BTreeMap::<String, u64>::new();
+        for (id, seen) in &record.findings {
+            *counts.entry(store.canonical(id.clone())).or_default() += seen.count;
+        }
+        let mut findings = counts
+            .into_iter()
+            .map(|(id, count)| Ok((store.get(&id)?, count)))
+            .collect::<Result<Vec<_>>>()?;
+        findings.sort_by_key(|(finding, count)| (finding.is_known(), std::cmp::Reverse(*count)));
+        Ok(Self { record, store, baseline, findings })
+    }
+
+    pub fn show(&self, json: bool) -> Result<Exit> {
+        if json {
+            print_json(&self.json())?
+        } else {
+            print(&self.lines().join("\n"))?
+        }
+        let tally = &self.record.tally;
+        Ok(if self.findings.iter().any(|(finding, _)| !finding.is_known()) {
+            Exit::NewFinding
+        } else if tally.cases() == tally.totals()[3] {
+            eprintln!("Inconclusive: nothing was compared.");
+            Exit::Inconclusive
+        } else {
+            Exit::Clean
+        })
+    }
+
+    fn json(&self) -> Value {
+        let Record { tally, plan, .. } = self.record;
+        let [equivalent, failed, assumed, skipped] = tally.totals();
+        let findings: Vec<_> =
+            self.findings.iter().map(|(finding, count)| finding_json(finding, *count)).collect();
+        let mut object = json!({
+            "cases": tally.cases(), "equivalent": equivalent, "failed": failed, "assumed": assumed, "skipped": skipped,
+            "findings": findings,
+            "reasons": {"failed": tally.failed, "assumed": tally.assumed, "skipped": tally.skipped},
+            "remarks": tally.remarks, "finished": self.record.finished, "versions": self.record.versions,
+            "resources": {"seconds": self.record.seconds, "phases": self.record.costs, "usage": self.record.usage},
+        });
+        if !plan.has_seeds() {
+            object["results"] = json!(self.record.results);
+        }
+        object
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let Record { tally, versions, seconds, .. } = self.record;
+        let mut lines = self.results();
+        let (cases, minifier) =
+            (tally.cases(), versions.get("minifier").map_or("", String::as_str));
+        let plural = if cases == 1 { "" } else { "s" };
+        lines.push(format!("{cases} case{plural} on {minifier} in {seconds:.1} s: {tally}"));
+        for (verdict, reasons) in [("assumed", &tally.assumed), ("skipped", &tally.skipped)] {
+            let shown = reasons.iter().filter(|_| self.record.plan.origin != Origin::Files);
+            lines.extend(shown.map(|(reason, count)| format!("  {count} {verdict}: {reason}")));
+        }
+        lines.extend(self.remarks().into_iter().map(|remark| format!("  {remark}")));
+        lines.extend(self.findings());
+        if !self.record.finished && self.record.plan.origin != Origin::Files {
+            lines.push("Stopped early. Give the same flags and --resume to go on.".to_owned());
+        }
+        lines
+    }
+
+    fn results(&self) -> Vec<String> {
+        let is_news = |result: &&CaseResult| match self.baseline {
+            Some(baseline) => !baseline.agrees_with(result),
+            None => self.record.plan.origin == Origin::Files || result.verdict != "equivalent",
+        };
+        let line = |CaseResult { case, verdict, reason }: &CaseResult| {
+            let reason = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
+            let recorded = self.baseline.and_then(|baseline| baseline.recorded(case));
+            format!(
+                "{verdict:<10} {case}{reason}{}",
+                recorded.map(|was| format!(", recorded as {was}")).unwrap_or_default()
+            )
+        };
+        self.record.results.iter().filter(is_news).map(line).collect()
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let Record { plan, tally, results, .. } = self.record;
+        let count = |remark| tally.remarks.get(remark);
+        let when =
+            |remark, text: &str| (count(remark) > 0).then(|| format!("{} {text}", count(remark)));
+        let as_recorded = self.baseline.map_or(0, |baseline| {
+            results
+                .iter()
+                .filter(|result| result.verdict != "equivalent" && baseline.agrees_with(result))
+                .count()
+        });
+        let lines = [
+            (as_recorded > 0).then(|| format!("{as_recorded} of those not equivalent are as the baseline records them")),
+            (plan.origin == Origin::Generated(Mode::Scopes)).then(|| match plan.options.mangle {
+                true => format!("names were changed on {} of {} seeds", count(Remark::NamesChanged), tally.cases()),
+                false => "names were changed on 0 seeds: add --mangle".to_owned(),
+            }),
+            plan.invariants.then(|| {
+                let (total, worst) = (count(Remark::SecondPassBytes), tally.remarks.worst_second_pass_bytes);
+                format!("{} not a fixed point: second passes save {total} bytes in all, {worst} at worst", count(Remark::NotFixedPoint))
+            }),
+            when(Remark::NoSourceMap, "came without a source map, so none was checked"),
+            when(Remark::Resembling, "failures were counted under a frequent finding that they resemble, without a whole reduction"),
+            when(Remark::Unsaved, "more unreduced failures were not stored"),
+        ];
+        let instabilities = tally.remarks.instabilities.iter().map(|(edit, instability)| {
+            let [before, after] = &instability.example;
+            format!(
+                "{} instabilities: '{edit}' changed the output, as from {before:?} to {after:?}",
+                instability.count
+            )
+        });
+        lines.into_iter().flatten().chain(instabilities).collect()
+    }
+
+    fn findings(&self) -> Vec<String> {
+        let new: Vec<_> = self.findings.iter().filter(|(finding, _)| !finding.is_known()).collect();
+        if self.findings.is_empty() {
+            return Vec::new();
+        }
+        let known = self.findings.len() - new.len();
+        let mut lines = vec![format!(
+            "\nFindings in {}: {} new, {known} known",
+            self.store.root().display(),
+            new.len()
+        )];
+        for (finding, count) in new.iter().take(MAX_LISTED) {
+            lines.push(format!("  {} {count:>5}×  {}", finding.id, finding.title()));
+        }
+        if new.len() > MAX_LISTED {
+            lines.push(format!(
+                "  and {} more: `minifier_fuzz report` lists them all",
+                new.len() - MAX_LISTED
+            ));
+        }
+        if new.iter().any(|(finding, _)| finding.witness.failure.evidence == Evidence::Unconfirmed)
+        {
+            lines.push(
+                "Unconfirmed: only QuickJS ran these. With Node 20 or newer on PATH, V8 decides."
+                    .to_owned(),
+            );
+        }
+        if !new.is_empty() {
+            lines.push("Each folder has an issue.md to paste. `minifier_fuzz mark ID accepted` makes one known.".to_owned());
+        }
+        lines
+    }
+}

@@ -1,0 +1,134 @@
+//! Reading programs and suites from disk.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use crate::case::{Case, Goal, Options};
+use crate::process::{Reply, Server, own_worker};
+use crate::syntax::{self, MAX_SOURCE_BYTES, SuiteCase};
+use crate::verdict::bad_input;
+
+/// What Terser's test runner gives its cases. As plain properties, a case may declare them again.
+const SUITE_GLOBALS: &str = "for (const [name, value] of Object.entries({
+  global: globalThis,
+  id: (value) => value,
+  leak() {},
+  pass() { console.log('PASS'); },
+  fail() { console.log('FAIL'); },
+})) Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });";
+
+pub const DEPTH_ROLE: &str = "parse";
+
+pub struct Entry {
+    pub name: String,
+    /// Or why it cannot be read.
+    pub case: Result<Case, String>,
+}
+
+/// Tries a parse in a worker with a small stack. Operators nest without brackets, and a stack
+/// overflow here would end the campaign.
+pub struct DepthProbe(Server);
+
+impl DepthProbe {
+    /// Shorter text cannot nest deeply enough to matter.
+    const SAFE_BYTES: usize = 20_000;
+
+    pub fn new() -> Self {
+        Self(Server::new(|| own_worker(DEPTH_ROLE)))
+    }
+
+    fn check(&mut self, source: &str, goal: Goal) -> Result<(), String> {
+        if source.len() < Self::SAFE_BYTES {
+            return Ok(());
+        }
+        match self.0.ask::<()>(&(source, goal), Duration::from_secs(60)) {
+            Ok(Reply::Answer(())) => Ok(()),
+            Ok(_) => Err("nested too deeply to parse".to_owned()),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+}
+
+fn read_text(path: &Path, probe: &mut DepthProbe) -> Result<(String, Goal), String> {
+    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_SOURCE_BYTES as u64) {
+        return Err(format!("larger than the limit of {} MB", MAX_SOURCE_BYTES >> 20));
+    }
+    let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    let goal =
+        if path.extension().is_some_and(|end| end == "mjs") { Goal::Module } else { Goal::Script };
+    syntax::check_limits(text)?;
+    probe.check(text, goal)?;
+    Ok((text.to_owned(), goal))
+}
+
+/// One program that the user named. `*.mjs` is a module, and anything else a script.
+pub fn read_program(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
+    let (source, goal) =
+        read_text(path, probe).map_err(|cause| bad_input!("{}: {cause}", path.display()))?;
+    Ok(Case { source, goal, options: options.clone(), prelude: String::new() })
+}
+
+/// Every case under `root`, in name order. Suite cases without `expect_stdout` are left out if
+/// `runnable_only`.
+pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Result<Vec<Entry>> {
+    let (mut entries, mut probe) = (Vec::new(), DepthProbe::new());
+    let case = |source: String, goal: Goal, prelude: String| {
+        // Packages and suites keep modules in `.js` files.
+        let only_a_module = || {
+            syntax::validate(&source, goal).is_err()
+                && syntax::validate(&source, Goal::Module).is_ok()
+        };
+        let goal =
+            if (source.contains("import") || source.contains("export") || source.contains("await"))
+                && only_a_module()
+            {
+                Goal::Module
+            } else {
+                goal
+            };
+        Case { source, goal, options: options.clone(), prelude }
+    };
+    for file in WalkDir::new(root).sort_by_file_name() {
+        let file = file.map_err(|error| bad_input!("{error}"))?;
+        let path = file.path();
+        let is_javascript =
+            path.extension().is_some_and(|end| end == "js" || end == "mjs" || end == "cjs");
+        if !path.is_file() || !(is_javascript || file.depth() == 0) {
+            continue;
+        }
+        let name = match path.strip_prefix(root) {
+            Ok(relative) if file.depth() > 0 => relative.to_string_lossy(),
+            _ => file.file_name().to_string_lossy(),
+        };
+        let (text, goal) = match read_text(path, &mut probe) {
+            Ok(read) => read,
+            Err(cause) => {
+                entries.push(Entry { name: name.into_owned(), case: Err(cause) });
+                continue;
+            }
+        };
+        let Some(suite) = syntax::read_suite(&text) else {
+            entries
+                .push(Entry { name: name.into_owned(), case: Ok(case(text, goal, String::new())) });
+            continue;
+        };
+        for SuiteCase { name: case_name, input, prepend_code, runnable } in suite {
+            if runnable || (!runnable_only && input.is_some()) {
+                let input = input.ok_or_else(|| "the case has no readable input".to_owned());
+                let read = input.map(|input| {
+                    case(format!("{prepend_code}\n{input}"), goal, SUITE_GLOBALS.to_owned())
+                });
+                entries.push(Entry { name: format!("{name}:{case_name}"), case: read });
+            }
+        }
+    }
+    if entries.is_empty() {
+        return Err(bad_input!("{}: holds no .js or .mjs file with a case to run", root.display()));
+    }
+    Ok(entries)
+}

@@ -1,0 +1,70 @@
+//! An engine in a worker process: QuickJS in this binary, or V8 in Node.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{Engine, HARNESS, Program, Run, as_expression};
+use crate::process::{Node, Reply, Server, own_worker};
+use crate::verdict::Skip;
+
+pub const QUICKJS_ROLE: &str = "quickjs";
+const V8_WORKER: &str = include_str!("../../js/v8-worker.js");
+/// Node never frees a context that held a module.
+const RUNS_PER_NODE: u32 = 250;
+
+pub struct Remote {
+    server: Server,
+    runs_per_process: u32,
+    runs: u32,
+}
+
+#[derive(Serialize)]
+struct Request<'a> {
+    #[serde(flatten)]
+    program: &'a Program<'a>,
+    /// V8 counts no fuel. This is several times what QuickJS takes to burn it.
+    milliseconds: u64,
+}
+
+impl Remote {
+    pub fn quickjs() -> Self {
+        Self {
+            server: Server::new(|| own_worker(QUICKJS_ROLE)),
+            runs_per_process: u32::MAX,
+            runs: 0,
+        }
+    }
+
+    pub fn v8(node: &'static Node) -> Self {
+        let flags = [
+            node.permission_flag(),
+            "--experimental-vm-modules",
+            "--max-old-space-size=512",
+            "--max-semi-space-size=2",
+            "--single-threaded-gc",
+        ];
+        let server =
+            Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&as_expression(HARNESS)])));
+        Self { server, runs_per_process: RUNS_PER_NODE, runs: 0 }
+    }
+}
+
+impl Engine for Remote {
+    fn run(&mut self, program: &Program) -> Result<Run> {
+        self.runs += 1;
+        if self.runs.is_multiple_of(self.runs_per_process) {
+            self.server.stop();
+        }
+        let milliseconds = 300 + u64::from(program.fuel) / 4 + program.source.len() as u64 / 1000;
+        // Fuel is not burnt inside a built-in, so a clock is the last resort.
+        let watchdog = Duration::from_millis(5000 + 4 * milliseconds);
+        Ok(match self.server.ask(&Request { program, milliseconds }, watchdog)? {
+            Reply::Answer(run) => run,
+            Reply::TimedOut => Run::Exhausted(Skip::OutOfFuel),
+            Reply::Died(cause) if cause.contains("memory") => Run::Exhausted(Skip::OutOfMemory),
+            Reply::Died(_) => Run::Exhausted(Skip::EngineCrash),
+        })
+    }
+}

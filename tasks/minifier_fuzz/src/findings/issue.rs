@@ -1,0 +1,201 @@
+//! The text that a maintainer pastes into an issue.
+
+use std::fmt::Write;
+
+use super::{Finding, Witness};
+use crate::case::{Compress, Goal};
+use crate::verdict::{Evidence, Kind};
+
+const TITLE_CODE_LENGTH: usize = 60;
+
+/// A block that no text inside it can close.
+pub fn fenced(language: &str, text: &str) -> String {
+    let fence = "`".repeat(longest_backtick_run(text).max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}\n", text.trim_end())
+}
+
+/// One line as inline code.
+pub fn inline(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let ticks = "`".repeat(longest_backtick_run(&line) + 1);
+    let pad = if ticks.len() > 1 { " " } else { "" };
+    format!("{ticks}{pad}{line}{pad}{ticks}")
+}
+
+fn longest_backtick_run(text: &str) -> usize {
+    text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default()
+}
+
+pub(super) fn default_title(witness: &Witness) -> String {
+    let what = match witness.failure.kind {
+        Kind::WrongValue => "Wrong result from",
+        Kind::WrongBinding => "Wrong global or export from",
+        Kind::LostThrow => "Exception lost in",
+        Kind::NewThrow => "New exception in",
+        Kind::EndlessOutput => "Output never ends for",
+        Kind::InvalidOutput => "Invalid output for",
+        Kind::RejectedInput => "Valid input rejected:",
+        Kind::Crash => "Crash on",
+        Kind::Hang => "Hang on",
+        Kind::NewFreeName => "Name left unbound in",
+        Kind::Growth => "Second pass grows",
+        Kind::CapturedName => "Mangling captures a name in",
+        Kind::Nondeterminism => "Output varies between runs for",
+        Kind::StaleState => "Output depends on earlier inputs for",
+        Kind::NewerSyntax => "Syntax newer than the target for",
+        Kind::ChangedInterface => "Imports or exports change in",
+        Kind::BrokenSourceMap => "Wrong source map for",
+    };
+    let words = witness
+        .case
+        .source
+        .split_whitespace()
+        .take(TITLE_CODE_LENGTH)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let mut code: String =
+        words.chars().filter(|letter| !letter.is_control()).take(TITLE_CODE_LENGTH).collect();
+    if code.len() < words.len() {
+        code.push('…');
+    }
+    format!("{what} {}", inline(&code))
+}
+
+impl Witness {
+    pub fn reduced_file(&self) -> String {
+        format!("reduced.{}", self.case.goal.extension())
+    }
+
+    /// Fails the witness again, from its folder.
+    pub fn replay_command(&self) -> String {
+        let mut words = vec!["minifier_fuzz".to_owned(), "check".to_owned(), self.reduced_file()];
+        words.push(format!("--minifier={}", self.minifier));
+        words.extend(self.case.options.flags());
+        words.extend(
+            (self.failure.oracle != crate::verdict::Oracle::Behaviour)
+                .then(|| "--invariants".to_owned()),
+        );
+        words.extend(self.no_assumptions.then(|| "--no-assumptions".to_owned()));
+        let plain = |word: &str| {
+            word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_=@.,/".contains(letter))
+        };
+        let quoted = |word: &String| {
+            if plain(word) {
+                word.clone()
+            } else {
+                shlex::try_quote(word).unwrap_or_default().into_owned()
+            }
+        };
+        words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The goal and options in words.
+    pub fn settings(&self) -> String {
+        let options = &self.case.options;
+        let goal = if self.case.goal == Goal::Module { "module" } else { "script" };
+        if self.family == crate::minifier::Family::Cmd {
+            return goal.to_owned();
+        }
+        let compress = match options.compress {
+            Compress::Off => "compress off",
+            Compress::Default => "default compress",
+            Compress::Safest => "compress that keeps unused code (`safest`)",
+            Compress::DeadCodeOnly => "dead-code removal only",
+        };
+        let mut parts = vec![goal.to_owned(), compress.to_owned()];
+        parts.push(if options.mangle { "mangle on" } else { "mangle off" }.to_owned());
+        parts.extend(
+            (options.mangle && options.mangle_top_level)
+                .then(|| "top-level names mangled".to_owned()),
+        );
+        parts.extend(
+            (options.mangle && options.mangle_properties)
+                .then(|| "properties ending in `_` mangled".to_owned()),
+        );
+        parts.extend(options.keep_names.then(|| "names kept".to_owned()));
+        parts.extend(options.target.map(|year| format!("target ES{year}")));
+        parts.extend(options.native.as_deref().map(inline));
+        parts.join(", ")
+    }
+
+    pub fn trace_diff(&self) -> String {
+        let diff = similar::TextDiff::configure()
+            .timeout(std::time::Duration::from_secs(2))
+            .diff_lines(&self.failure.expected, &self.failure.actual);
+        diff.unified_diff().context_radius(20).header("expected", "actual").to_string()
+    }
+}
+
+impl Finding {
+    /// Headings start at `level`.
+    pub fn issue_text(&self, level: usize) -> String {
+        let Witness { case, failure, versions, .. } = &self.witness;
+        let mut text = format!("{} {}\n\n", "#".repeat(level), self.title());
+        if let Some(cause) = &self.triage.cause {
+            let _ = writeln!(text, "{cause}\n");
+        }
+        let mut block = |label: &str, language: &str, contents: &str| {
+            let _ = writeln!(text, "**{label}**\n\n{}", fenced(language, contents));
+        };
+        if !case.prelude.is_empty() {
+            block("Run first, not minified", "js", &case.prelude);
+        }
+        block("Input", "js", &case.source);
+        if !matches!(failure.kind, Kind::Crash | Kind::Hang | Kind::RejectedInput) {
+            block(
+                "Output",
+                "js",
+                if failure.minified.is_empty() { "// nothing" } else { &failure.minified },
+            );
+        }
+        if !failure.detail.is_empty() {
+            block("Problem", "text", &failure.detail);
+        }
+        let labels = match failure.kind {
+            Kind::Growth => ["First pass", "Second pass"],
+            Kind::CapturedName => ["Without mangling", "With mangling"],
+            _ => ["Expected", "Actual"],
+        };
+        if failure.expected != failure.actual && failure.kind != Kind::InvalidOutput {
+            for (label, trace) in labels.into_iter().zip([&failure.expected, &failure.actual]) {
+                block(label, "text", if trace.is_empty() { "(nothing)" } else { trace });
+            }
+        }
+
+        let version = |part: &str| versions.get(part).map_or("", String::as_str);
+        let _ = writeln!(text, "- Version: {}", inline(version("minifier")));
+        let _ = writeln!(text, "- Options: {}", self.witness.settings());
+        for (family, spans) in &self.history {
+            for span in spans {
+                let _ = writeln!(text, "- Releases of {family}: {span}");
+            }
+        }
+        let _ = match failure.evidence {
+            Evidence::Static => Ok(()),
+            Evidence::Unconfirmed => writeln!(
+                text,
+                "- Seen on QuickJS {} only: unconfirmed, as Node was not at hand",
+                version("quickjs")
+            ),
+            Evidence::V8 => writeln!(text, "- Seen on Node {}", version("node")),
+            Evidence::BothEngines => writeln!(
+                text,
+                "- Seen on Node {} and QuickJS {}",
+                version("node"),
+                version("quickjs")
+            ),
+        };
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn program_text_cannot_leave_its_code_block() {
+        assert_eq!(fenced("js", "a```\n````"), "`````js\na```\n````\n`````\n");
+        assert_eq!(inline("`a`\n# b"), "`` `a` # b ``");
+    }
+}

@@ -1,0 +1,137 @@
+//! What each minifier is called, and what its documents let it assume.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use strum::{Display, EnumString};
+
+use crate::assumption::Assumption::{self, *};
+use crate::assumption::{Assumptions, COMMON};
+use crate::case::Options;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Family {
+    Oxc,
+    Terser,
+    Swc,
+    Esbuild,
+    Uglify,
+    Cmd,
+}
+
+/// No minifier keeps these, whether or not it says so.
+const UNIVERSAL: Assumptions = Assumptions::of(&[
+    FunctionNameUnused,
+    FunctionTextUnused,
+    ErrorTextUnused,
+    UnpatchedBuiltins,
+    TruthfulAnnotations,
+]);
+const TERSER: Assumptions =
+    Assumptions::of(&[PureCoercion, PurePropertyReads, PurePropertyWrites, CalleeUnused]);
+const SWC: Assumptions = TERSER.union(Assumptions::of(&[
+    NoTdzViolation,
+    FunctionLengthUnused,
+    NoWithStatement,
+    EvalDeclaresNothing,
+    NoBigintErrors,
+    NoSymbolCoercion,
+]));
+const UGLIFY: Assumptions = TERSER.union(Assumptions::of(&[FunctionLengthUnused, NoBigintErrors]));
+const ESBUILD: Assumptions = Assumptions::of(&[NoTdzViolation]);
+
+/// A native option, the value that switches an assumption, and whether that grants or withdraws it.
+/// The names are distinct enough between minifiers to share one table.
+const SWITCHES: &[(&str, bool, Assumption, bool)] = &[
+    ("/compress/treeshake/annotations", false, TruthfulAnnotations, false),
+    ("/compress/treeshake/propertyReadSideEffects", false, PurePropertyReads, true),
+    ("/compress/treeshake/propertyWriteSideEffects", false, PurePropertyWrites, true),
+    ("/compress/treeshake/unknownGlobalSideEffects", false, GlobalsExist, true),
+    ("/compress/keep_fargs", false, FunctionLengthUnused, true),
+    ("/compress/keep_fargs", true, FunctionLengthUnused, false),
+    ("/compress/pure_getters", false, PurePropertyReads, false),
+    ("/compress/toplevel", true, PrivateTopLevel, true),
+    ("/mangle/toplevel", true, PrivateTopLevel, true),
+    ("/toplevel", true, PrivateTopLevel, true),
+    ("/keepNames", true, FunctionNameUnused, false),
+    ("/keep_fnames", true, FunctionNameUnused, false),
+];
+
+impl Family {
+    pub fn package(self) -> Option<&'static str> {
+        match self {
+            Self::Oxc => Some("oxc-minify"),
+            Self::Terser => Some("terser"),
+            Self::Swc => Some("@swc/core"),
+            Self::Esbuild => Some("esbuild"),
+            Self::Uglify => Some("uglify-js"),
+            Self::Cmd => None,
+        }
+    }
+
+    pub fn assumptions(self, options: &Options) -> Assumptions {
+        let own = match self {
+            Self::Oxc => COMMON,
+            Self::Terser => TERSER,
+            Self::Swc => SWC,
+            Self::Esbuild => ESBUILD,
+            Self::Uglify => UGLIFY,
+            Self::Cmd => COMMON,
+        };
+        let mut assumed = own.union(UNIVERSAL);
+        if self == Self::Cmd {
+            return assumed;
+        }
+        assumed = assumed
+            .with(FunctionNameUnused, !options.keep_names)
+            .with(PrivateTopLevel, options.mangle && options.mangle_top_level)
+            .with(MangledPropertiesUnseen, options.mangle && options.mangle_properties);
+        let Some(native) = options.native.as_ref().and_then(|json| json.parse::<Value>().ok())
+        else {
+            return assumed;
+        };
+        let is = |pointer: &str, value: bool| native.pointer(pointer) == Some(&Value::Bool(value));
+        for &(pointer, value, assumption, granted) in SWITCHES {
+            if is(pointer, value) {
+                assumed = assumed.with(assumption, granted);
+            }
+        }
+        // oxc keeps names only if every stage that runs is told to.
+        let keeps = |stage: &str| {
+            is(&format!("/{stage}"), false)
+                || is(&format!("/{stage}/keepNames"), true)
+                || ["function", "class"]
+                    .iter()
+                    .all(|kind| is(&format!("/{stage}/keepNames/{kind}"), true))
+        };
+        let asked =
+            native.pointer("/compress/keepNames").or(native.pointer("/mangle/keepNames")).is_some();
+        if asked && keeps("compress") && (keeps("mangle") || !options.mangle) {
+            assumed = assumed.with(FunctionNameUnused, false);
+        }
+        assumed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assumes(family: Family, native: &str, mangle: bool, assumption: Assumption) -> bool {
+        let options = Options { native: Some(native.to_owned()), mangle, ..Options::default() };
+        family.assumptions(&options).contains(assumption)
+    }
+
+    #[test]
+    fn options_withdraw_and_grant_assumptions() {
+        let keep = r#"{"compress":{"keepNames":{"function":true,"class":true}}}"#;
+        assert!(assumes(Family::Oxc, "{}", false, FunctionNameUnused));
+        assert!(!assumes(Family::Oxc, keep, false, FunctionNameUnused));
+        assert!(assumes(Family::Oxc, keep, true, FunctionNameUnused));
+        let writes = r#"{"compress":{"treeshake":{"propertyWriteSideEffects":false}}}"#;
+        assert!(assumes(Family::Oxc, writes, false, PurePropertyWrites));
+        assert!(!assumes(Family::Oxc, "{}", false, PurePropertyWrites));
+        assert!(!assumes(Family::Terser, "{}", false, NoTdzViolation));
+    }
+}

@@ -1,0 +1,95 @@
+//! Fetching releases from npm into the user's cache.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use semver::Version;
+
+use crate::verdict::bad_input;
+
+fn cache() -> Result<PathBuf> {
+    std::env::var_os("MINIFIER_FUZZ_CACHE")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::cache_dir()?.join("minifier_fuzz")))
+        .and_then(|folder| std::path::absolute(folder).ok())
+        .ok_or_else(|| bad_input!("there is no cache folder: set MINIFIER_FUZZ_CACHE"))
+}
+
+/// Runs npm and returns what it printed. `wanted` is the package and version that errors name.
+fn npm(arguments: &[&str], wanted: &str) -> Result<String> {
+    let output = Command::new("npm")
+        .args(arguments)
+        .args(["--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--no-update-notifier"])
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|_| bad_input!("fetching {wanted} needs npm: install Node.js with npm on PATH"))?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+    }
+    let errors = String::from_utf8_lossy(&output.stderr);
+    let code = errors
+        .lines()
+        .find_map(|line| line.split_once(" code "))
+        .map_or("no code", |(_, code)| code);
+    let package = wanted.rsplit_once('@').map_or(wanted, |(package, _)| package);
+    Err(match code {
+        "ETARGET" | "E404" => {
+            bad_input!("npm has no {wanted}: `npm view {package} versions` lists the releases")
+        }
+        _ => anyhow::anyhow!(
+            "npm could not fetch {wanted} ({code}): check the network and `npm config get registry`, \
+             or name a version that is already in {}",
+            cache()?.display()
+        ),
+    })
+}
+
+pub fn latest(package: &str) -> Result<Version> {
+    let wanted = format!("{package}@latest");
+    npm(&["view", &wanted, "version"], &wanted)?.trim().parse().context("npm named no version")
+}
+
+/// Every stable release, oldest first.
+pub fn releases(package: &str) -> Result<Vec<Version>> {
+    let listed = npm(&["view", package, "versions", "--json"], &format!("{package}@*"))?;
+    let names: Vec<String> = serde_json::from_str(&listed).context("npm listed no versions")?;
+    let mut versions: Vec<Version> = names.iter().filter_map(|name| name.parse().ok()).collect();
+    versions.retain(|version| version.pre.is_empty());
+    versions.sort();
+    Ok(versions)
+}
+
+/// The package's folder, installed if need be.
+///
+/// Each release has a tree of its own, so none can load another's native part. It is built aside
+/// and renamed into place, so a folder that exists is complete, however installs overlap or end.
+pub fn install(package: &str, version: &Version) -> Result<PathBuf> {
+    let (cache, wanted) = (cache()?, format!("{package}@{version}"));
+    let home = cache.join(wanted.replace('/', "+"));
+    if !home.exists() {
+        eprintln!("Installing {wanted} into {}", cache.display());
+        let cannot_write =
+            || format!("cannot write to {}; set MINIFIER_FUZZ_CACHE", cache.display());
+        fs::create_dir_all(&cache).with_context(cannot_write)?;
+        let aside = tempfile::Builder::new()
+            .prefix(".partial-")
+            .tempdir_in(&cache)
+            .with_context(cannot_write)?;
+        let prefix = aside.path().to_string_lossy();
+        let quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
+        npm(&[&["install", &wanted, "--prefix", &prefix], &quiet[..]].concat(), &wanted).or_else(
+            |_| {
+                // npm's own cache may be older than the release.
+                npm(&[&["install", &wanted, "--prefix", &prefix], &quiet[..3]].concat(), &wanted)
+            },
+        )?;
+        if let Err(error) = fs::rename(aside.path(), &home)
+            && !home.exists()
+        {
+            return Err(error).with_context(cannot_write);
+        }
+    }
+    Ok(home.join("node_modules").join(package))
+}

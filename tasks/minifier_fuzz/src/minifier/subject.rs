@@ -1,0 +1,118 @@
+//! The minifier that `--minifier` names, found and ready to start.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use semver::Version;
+
+use super::command::Filter;
+use super::install::{install, latest};
+use super::remote::Remote;
+use super::{Embedded, Family, Minifier};
+use crate::process::Node;
+use crate::verdict::bad_input;
+
+#[derive(Debug, Clone)]
+pub struct Subject {
+    pub family: Family,
+    origin: Origin,
+}
+
+#[derive(Debug, Clone)]
+enum Origin {
+    Embedded,
+    Release(Version, PathBuf),
+    Build { as_given: String, folder: PathBuf },
+    Command(Vec<String>),
+}
+
+impl Subject {
+    pub const EMBEDDED: Self = Self { family: Family::Oxc, origin: Origin::Embedded };
+
+    /// The minifier that `spec` belongs to, without fetching anything.
+    pub fn family_of(spec: &str) -> Result<Family> {
+        let name = spec.split(['@', ':']).next().unwrap_or_default();
+        match name.parse() {
+            Ok(family) if (family == Family::Cmd) == spec.starts_with("cmd:") => Ok(family),
+            _ => Err(bad_input!(
+                "unknown minifier '{spec}': use oxc, terser, swc, esbuild or uglify, \
+                 each with an optional @VERSION or @./path, or cmd:PROGRAM"
+            )),
+        }
+    }
+
+    pub fn resolve(spec: &str) -> Result<Self> {
+        let family = Self::family_of(spec)?;
+        let Some(package) = family.package() else {
+            let words = shlex::split(&spec["cmd:".len()..]).filter(|words| !words.is_empty());
+            let words = words
+                .ok_or_else(|| bad_input!("'{spec}' needs a program, with balanced quotes"))?;
+            return Ok(Self { family, origin: Origin::Command(words) });
+        };
+        if spec == "oxc" {
+            return Ok(Self::EMBEDDED);
+        }
+        Node::require(&format!("--minifier {spec}"))?;
+        match spec.split_once('@').map_or("latest", |(_, release)| release) {
+            "latest" => Self::release(family, &latest(package)?),
+            path if path.starts_with(['.', '/']) => {
+                let folder = Path::new(path)
+                    .canonicalize()
+                    .map_err(|error| bad_input!("{path}: {error}"))?;
+                Ok(Self { family, origin: Origin::Build { as_given: path.to_owned(), folder } })
+            }
+            version => {
+                let hint = "give one like 1.2.3, `latest`, or a path that starts with . or /";
+                let parsed =
+                    version.parse().map_err(|_| bad_input!("'{version}' is no version: {hint}"))?;
+                Self::release(family, &parsed)
+            }
+        }
+    }
+
+    pub fn release(family: Family, version: &Version) -> Result<Self> {
+        let package = family.package().ok_or_else(|| bad_input!("a command has no releases"))?;
+        Ok(Self { family, origin: Origin::Release(version.clone(), install(package, version)?) })
+    }
+
+    pub fn start(&self) -> Result<Box<dyn Minifier>> {
+        Ok(match &self.origin {
+            Origin::Embedded => Box::new(Remote::embedded()),
+            Origin::Release(version, folder) => {
+                Box::new(Remote::package(self.family, folder, Some(&version.to_string()))?)
+            }
+            Origin::Build { folder, .. } => Box::new(Remote::package(self.family, folder, None)?),
+            Origin::Command(words) => Box::new(Filter { words: words.clone() }),
+        })
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        matches!(self.origin, Origin::Embedded)
+    }
+
+    /// For people: the package or crate, and its version.
+    pub fn describe(&self) -> String {
+        match (&self.origin, self.family.package()) {
+            (Origin::Embedded, _) => format!("oxc {} (embedded crates)", Embedded::VERSION),
+            (Origin::Release(version, _), Some(package)) => format!("{package} {version}"),
+            _ => self.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    /// What to give `--minifier` to get this very minifier again.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.origin {
+            Origin::Embedded => write!(f, "{}", self.family),
+            Origin::Release(version, _) => write!(f, "{}@{version}", self.family),
+            Origin::Build { as_given, .. } => write!(f, "{}@{as_given}", self.family),
+            Origin::Command(words) => {
+                let line =
+                    shlex::try_join(words.iter().map(String::as_str)).map_err(|_| fmt::Error)?;
+                write!(f, "cmd:{line}")
+            }
+        }
+    }
+}

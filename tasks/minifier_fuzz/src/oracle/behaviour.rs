@@ -1,0 +1,202 @@
+//! Does the output do what the input does? QuickJS finds, and V8 decides.
+
+use anyhow::Result;
+
+use super::{Consult, Judge, Remark, Rigor, contexts};
+use crate::assumption::Assumption;
+use crate::case::{Case, Goal};
+use crate::engine::{Engine, Program, Run, Trace};
+use crate::syntax;
+use crate::verdict::{Evidence, Failure, Kind, Oracle, Skip, Verdict};
+
+/// Output may be slower than its input, but not by this much.
+const OUTPUT_FUEL_FACTOR: u32 = 4;
+
+pub(super) fn program<'a>(case: &'a Case, source: &'a str, rigor: Rigor) -> Program<'a> {
+    let Rigor { fuel, session, .. } = rigor;
+    Program {
+        source: source.into(),
+        goal: case.goal,
+        prelude: (&case.prelude).into(),
+        fuel,
+        session,
+    }
+}
+
+impl Judge {
+    pub fn compare_behaviour(
+        &mut self,
+        case: &Case,
+        minified: &Result<String, Failure>,
+        rigor: Rigor,
+    ) -> Result<Verdict> {
+        if let (Consult::Only, Some(v8)) = (rigor.consult, &mut self.v8) {
+            return Ok(attested(compare(v8.as_mut(), case, minified, rigor)?.0, Evidence::V8));
+        }
+        let (first, fuel_used) = compare(self.quickjs.as_mut(), case, minified, rigor)?;
+        self.fuel_used = fuel_used;
+        let first = attested(first, Evidence::Unconfirmed);
+        if rigor.consult == Consult::Never {
+            return Ok(first);
+        }
+        let unreliable = || {
+            let texts = [Some(&case.source), minified.as_ref().ok()];
+            texts.into_iter().flatten().any(|text| syntax::quickjs_is_unreliable(text, case.goal))
+        };
+        let wants_v8 = match &first {
+            Verdict::Equivalent if self.v8.is_none() => false,
+            Verdict::Equivalent => {
+                rigor.consult == Consult::Always
+                    || (rigor.consult == Consult::WhereUnreliable && unreliable())
+            }
+            Verdict::Skipped(
+                Skip::OutOfFuel | Skip::OutOfMemory | Skip::TooMuchOutput | Skip::Imports,
+                _,
+            ) => false,
+            _ => true,
+        };
+        if !wants_v8 {
+            return Ok(first);
+        }
+        let Some(v8) = &mut self.v8 else {
+            let needs_engine = |failure: &Failure| {
+                failure.kind.is_behaviour() || failure.kind == Kind::InvalidOutput
+            };
+            return Ok(if first.failure().is_some_and(needs_engine) && unreliable() {
+                Skip::NeedsV8.into()
+            } else {
+                first
+            });
+        };
+        let (second, _) = compare(v8.as_mut(), case, minified, rigor)?;
+        self.remarks.count(Remark::RanOnV8);
+        Ok(match (first, second) {
+            // V8 takes some text that the specification does not, and a minifier need not.
+            (invalid @ Verdict::Skipped(Skip::InvalidInput, _), Verdict::Failed(_))
+                if !unreliable() =>
+            {
+                invalid
+            }
+            (Verdict::Failed(_), second @ Verdict::Failed(_)) => {
+                attested(second, Evidence::BothEngines)
+            }
+            (_, second @ Verdict::Failed(_)) => attested(second, Evidence::V8),
+            (Verdict::Failed(_), Verdict::Equivalent) if !unreliable() => {
+                Skip::EnginesDisagree.into()
+            }
+            (Verdict::Equivalent, Verdict::Skipped(..)) => Verdict::Equivalent,
+            (_, second) => second,
+        })
+    }
+
+    /// Whether a second run of the input gives the trace that `failure` expects.
+    pub fn is_deterministic(
+        &mut self,
+        case: &Case,
+        failure: &Failure,
+        rigor: Rigor,
+    ) -> Result<bool> {
+        let engine = self.v8.as_mut().unwrap_or(&mut self.quickjs);
+        let again = engine.run(&program(case, &case.source, Rigor { session: None, ..rigor }))?;
+        Ok(matches!(again, Run::Finished(trace) if shown(&trace, failure.kind) == failure.expected))
+    }
+}
+
+fn attested(mut verdict: Verdict, evidence: Evidence) -> Verdict {
+    if let Verdict::Failed(failure) = &mut verdict
+        && !matches!(failure.kind, Kind::Crash | Kind::Hang)
+    {
+        failure.evidence = evidence;
+    }
+    verdict
+}
+
+/// One engine's verdict, and the fuel that the input used.
+fn compare(
+    engine: &mut dyn Engine,
+    case: &Case,
+    minified: &Result<String, Failure>,
+    rigor: Rigor,
+) -> Result<(Verdict, u32)> {
+    let expected = match (engine.run(&program(case, &case.source, rigor))?, minified) {
+        (Run::Invalid(error), _) => return Ok((explain_invalid(case, error), 0)),
+        (_, Err(failure)) => return Ok((failure.clone().into(), 0)),
+        (Run::Exhausted(skip), _) => return Ok((skip.into(), 0)),
+        (Run::Finished(trace), Ok(_)) => trace,
+    };
+    if rigor.contexts
+        && let Some(context) = contexts::first_to_disagree(&expected)
+    {
+        return Ok((Verdict::Skipped(Skip::ContextsDisagree, context), 0));
+    }
+    let minified = minified.as_deref().unwrap_or_default();
+    let fail = |kind, detail: &str, actual: &str| {
+        Failure::new(kind, Oracle::Behaviour, detail, minified)
+            .comparing(shown(&expected, kind), actual)
+            .into()
+    };
+    let rigor = Rigor { fuel: rigor.fuel.saturating_mul(OUTPUT_FUEL_FACTOR), ..rigor };
+    let verdict = match engine.run(&program(case, minified, rigor))? {
+        Run::Invalid(error) => {
+            fail(Kind::InvalidOutput, &error, &format!("does not parse: {error}\n"))
+        }
+        Run::Exhausted(Skip::EngineCrash) => Skip::EngineCrash.into(),
+        Run::Exhausted(limit) => {
+            fail(Kind::EndlessOutput, "", &format!("does not end ({limit})\n"))
+        }
+        Run::Finished(actual) => match difference(case, &expected, &actual) {
+            Some(kind) => fail(kind, "", &shown(&actual, kind)),
+            None => Verdict::Equivalent,
+        },
+    };
+    Ok((verdict, expected.fuel_used))
+}
+
+fn explain_invalid(case: &Case, error: String) -> Verdict {
+    if case.goal == Goal::Module
+        && syntax::interface(&case.source).is_ok_and(|module| !module.imports.is_empty())
+    {
+        return Skip::Imports.into();
+    }
+    Verdict::Skipped(Skip::InvalidInput, error)
+}
+
+/// The part of a trace that shows a failure of this kind.
+fn shown(trace: &Trace, kind: Kind) -> String {
+    if kind == Kind::WrongBinding { trace.bindings.clone() } else { trace.to_string() }
+}
+
+fn difference(case: &Case, expected: &Trace, actual: &Trace) -> Option<Kind> {
+    if expected.log == actual.log && expected.ending == actual.ending {
+        let differ =
+            expected.bindings != actual.bindings && !bindings_may_differ(case, expected, actual);
+        return differ.then_some(Kind::WrongBinding);
+    }
+    // A throw is the same event whether it ends the program or is caught and logged.
+    let is_throw = |line: &&str| line.starts_with("threw ") || line.contains("Error>");
+    let (expected, actual) = (expected.to_string(), actual.to_string());
+    let shared =
+        expected.lines().zip(actual.lines()).take_while(|(left, right)| left == right).count();
+    let throws_next = |trace: &str| trace.lines().nth(shared).as_ref().is_some_and(is_throw);
+    Some(match (throws_next(&expected), throws_next(&actual)) {
+        (true, false) => Kind::LostThrow,
+        (false, true) => Kind::NewThrow,
+        _ => Kind::WrongValue,
+    })
+}
+
+fn bindings_may_differ(case: &Case, expected: &Trace, actual: &Trace) -> bool {
+    let assumed = crate::minifier::Family::Oxc.assumptions(&case.options);
+    // esbuild declares its name-keeping helpers at the top level.
+    let only_helpers_added = || {
+        expected.bindings.lines().eq(actual
+            .bindings
+            .lines()
+            .filter(|line| expected.bindings.contains(line) || !line.ends_with("[function]")))
+    };
+    assumed.contains(Assumption::MangledPropertiesUnseen)
+        || (case.goal == Goal::Script && assumed.contains(Assumption::PrivateTopLevel))
+        || (!assumed.contains(Assumption::FunctionNameUnused) && only_helpers_added())
+        // What a program leaves behind when it dies is of use to no one.
+        || !expected.ending.is_empty()
+}

@@ -1,0 +1,169 @@
+//! The questions asked of a case, one file each, and the judge who asks them.
+
+mod behaviour;
+mod breaches;
+mod contexts;
+mod contracts;
+mod controls;
+mod edits;
+mod free_names;
+mod mangling;
+mod remarks;
+mod repeatability;
+mod second_pass;
+
+pub use breaches::Breaches;
+pub use remarks::{Remark, Remarks};
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::case::Case;
+use crate::engine::Engine;
+use crate::minifier::{Minified, Minifier, Request};
+use crate::process::{Phase, measure};
+use crate::syntax;
+use crate::verdict::{Failure, Kind, Oracle, Skip, Verdict};
+
+/// The oracles of `--invariants`, surest first.
+pub const INVARIANTS: &[Oracle] = &[
+    Oracle::FreeNames,
+    Oracle::Mangling,
+    Oracle::Target,
+    Oracle::Interface,
+    Oracle::Repeatability,
+    Oracle::SourceMap,
+    Oracle::SecondPass,
+];
+
+/// When V8 is consulted, if it is at hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Consult {
+    Never,
+    /// When QuickJS sees a difference.
+    ToConfirm,
+    /// Also where the program uses something that QuickJS gets wrong.
+    WhereUnreliable,
+    Always,
+    /// In place of QuickJS.
+    Only,
+}
+
+/// How much a verdict may cost.
+#[derive(Debug, Clone, Copy)]
+pub struct Rigor {
+    pub consult: Consult,
+    /// See [`crate::engine::Program::session`].
+    pub session: Option<u64>,
+    pub fuel: u32,
+    /// How long the minifier may take over a small input.
+    pub patience: Duration,
+    /// Whether the program comes from `--contexts`, and so must agree with itself.
+    pub contexts: bool,
+}
+
+pub struct Judge {
+    pub minifier: Box<dyn Minifier>,
+    pub quickjs: Box<dyn Engine>,
+    pub v8: Option<Box<dyn Engine>>,
+    /// What was noticed besides verdicts, until someone takes it.
+    pub remarks: Remarks,
+    /// The fuel that the last input to run on QuickJS used.
+    pub fuel_used: u32,
+}
+
+/// A case and its output, as the oracles that need no engine see them.
+struct Hearing<'a> {
+    judge: &'a mut Judge,
+    case: &'a Case,
+    minified: &'a str,
+    patience: Duration,
+    oracle: Oracle,
+}
+
+impl Hearing<'_> {
+    fn fail(&self, kind: Kind, detail: impl Into<String>) -> Failure {
+        Failure::new(kind, self.oracle, detail, self.minified)
+    }
+
+    fn minify(&mut self, case: &Case) -> Result<Result<String, Failure>> {
+        self.judge.minify(case, self.oracle, self.patience)
+    }
+}
+
+impl Judge {
+    pub fn new(
+        minifier: Box<dyn Minifier>,
+        quickjs: Box<dyn Engine>,
+        v8: Option<Box<dyn Engine>>,
+    ) -> Self {
+        Self { minifier, quickjs, v8, remarks: Remarks::default(), fuel_used: 0 }
+    }
+
+    /// Asks either [`Oracle::Behaviour`] alone, or any of [`INVARIANTS`]. The verdict is never
+    /// `assumed`: that takes [`Judge::breaches`] and a reduction.
+    pub fn ask(&mut self, oracles: &[Oracle], case: &Case, rigor: Rigor) -> Result<Verdict> {
+        if oracles == [Oracle::Behaviour] {
+            let minified = self.minify(case, Oracle::Behaviour, rigor.patience)?;
+            return self.compare_behaviour(case, &minified, rigor);
+        }
+        let free_in_input =
+            match measure(Phase::Parse, || syntax::free_names(&case.source, case.goal)) {
+                Ok(names) => names,
+                Err(error) => return Ok(Verdict::Skipped(Skip::InvalidInput, error)),
+            };
+        let minified = match self.minify(case, oracles[0], rigor.patience)? {
+            Ok(minified) => minified,
+            Err(failure) => return Ok(failure.into()),
+        };
+        for &oracle in oracles {
+            let hearing = &mut Hearing {
+                judge: self,
+                case,
+                minified: &minified,
+                patience: rigor.patience,
+                oracle,
+            };
+            let failure = match oracle {
+                Oracle::FreeNames => free_names::check(hearing, &free_in_input),
+                Oracle::Mangling => mangling::check(hearing)?,
+                Oracle::Target => contracts::check_target(hearing),
+                Oracle::Interface => contracts::check_interface(hearing),
+                Oracle::SourceMap => contracts::check_source_map(hearing)?,
+                Oracle::Repeatability => repeatability::check(hearing)?,
+                Oracle::SecondPass => second_pass::check(hearing)?,
+                Oracle::Behaviour => unreachable!("asked alone"),
+            };
+            if let Some(failure) = failure {
+                return Ok(failure.into());
+            }
+        }
+        Ok(Verdict::Equivalent)
+    }
+
+    /// The output, or how the minifier failed to give any.
+    pub fn minify(
+        &mut self,
+        case: &Case,
+        oracle: Oracle,
+        patience: Duration,
+    ) -> Result<Result<String, Failure>> {
+        let minified =
+            measure(Phase::Minify, || self.minifier.minify(&Request::new(case, patience)))?;
+        Ok(output_of(minified, oracle).map(|(code, _)| code))
+    }
+}
+
+fn output_of(minified: Minified, oracle: Oracle) -> Result<(String, Option<String>), Failure> {
+    let (kind, detail) = match minified {
+        Minified::Output { code, map } => return Ok((code, map)),
+        Minified::Rejected(message) => (Kind::RejectedInput, message),
+        Minified::Crashed(message) => (Kind::Crash, message),
+        Minified::Hung => (Kind::Hang, String::new()),
+    };
+    Err(Failure::new(kind, oracle, detail, ""))
+}
+
+#[cfg(test)]
+mod tests;

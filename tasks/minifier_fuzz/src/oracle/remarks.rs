@@ -1,0 +1,90 @@
+//! What a campaign counts besides verdicts.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// Characters shown on each side of the first difference.
+const EXCERPT: usize = 30;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Remark {
+    NamesChanged,
+    RanOnV8,
+    NotFixedPoint,
+    /// What second passes saved in all.
+    SecondPassBytes,
+    NoSourceMap,
+    /// A failure that was counted under a frequent finding without a whole reduction.
+    Resembling,
+    /// An unreduced failure beyond those that a campaign stores.
+    Unsaved,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Remarks {
+    pub counts: BTreeMap<Remark, u64>,
+    pub worst_second_pass_bytes: u64,
+    /// Cosmetic edits that changed the output's fingerprint, by kind of edit.
+    pub instabilities: BTreeMap<String, Instability>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Instability {
+    pub count: u64,
+    /// The outputs before and after the edit, around their first difference.
+    pub example: [String; 2],
+}
+
+impl Remarks {
+    pub fn get(&self, remark: Remark) -> u64 {
+        self.counts.get(&remark).copied().unwrap_or_default()
+    }
+
+    pub fn count(&mut self, remark: Remark) {
+        self.count_many(remark, 1);
+    }
+
+    pub fn count_many(&mut self, remark: Remark, amount: u64) {
+        *self.counts.entry(remark).or_default() += amount;
+    }
+
+    pub(super) fn missed_fixed_point(&mut self, bytes_saved: u64) {
+        self.count(Remark::NotFixedPoint);
+        self.count_many(Remark::SecondPassBytes, bytes_saved);
+        self.worst_second_pass_bytes = self.worst_second_pass_bytes.max(bytes_saved);
+    }
+
+    pub(super) fn instability(&mut self, edit: &str, before: &str, after: &str) {
+        let shared =
+            before.chars().zip(after.chars()).take_while(|(left, right)| left == right).count();
+        let example = [before, after].map(|text| {
+            text.chars().skip(shared.saturating_sub(EXCERPT)).take(2 * EXCERPT).collect()
+        });
+        self.add_instability(edit, &Instability { count: 1, example });
+    }
+
+    fn add_instability(&mut self, edit: &str, other: &Instability) {
+        let own = self
+            .instabilities
+            .entry(edit.to_owned())
+            .or_insert_with(|| Instability { count: 0, ..other.clone() });
+        own.count += other.count;
+        let rank = |example: &[String; 2]| (example[0].len(), example.clone());
+        if rank(&other.example) < rank(&own.example) {
+            own.example.clone_from(&other.example);
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        other.counts.iter().for_each(|(remark, amount)| self.count_many(*remark, *amount));
+        other
+            .instabilities
+            .iter()
+            .for_each(|(edit, instability)| self.add_instability(edit, instability));
+        self.worst_second_pass_bytes =
+            self.worst_second_pass_bytes.max(other.worst_second_pass_bytes);
+    }
+}

@@ -1,0 +1,144 @@
+//! A restartable worker that answers one line of JSON with another.
+//!
+//! The channel is a socket on the worker's standard input, so nothing it prints can corrupt it.
+
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::child::{Guarded, describe_exit};
+
+const START_TIMEOUT: Duration = Duration::from_secs(60);
+const START_ATTEMPTS: usize = 5;
+const MAX_REPLY_BYTES: u64 = 512 << 20;
+/// What a worker says once it has loaded, so that a failure to load is never blamed on a case.
+const GREETING: &str = "ready";
+
+pub enum Reply<T> {
+    Answer(T),
+    Died(String),
+    TimedOut,
+}
+
+pub struct Server {
+    launch: Box<dyn Fn() -> Result<Command>>,
+    running: Option<Running>,
+}
+
+struct Running {
+    process: Guarded,
+    channel: BufReader<UnixStream>,
+    timeout: Duration,
+}
+
+impl Server {
+    /// The worker starts with the first request.
+    pub fn new(launch: impl Fn() -> Result<Command> + 'static) -> Self {
+        Self { launch: Box::new(launch), running: None }
+    }
+
+    /// Makes the next request go to a new process.
+    pub fn stop(&mut self) {
+        self.running = None;
+    }
+
+    /// Sends a request. A death counts only when it repeats, since anything may kill a process.
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &impl Serialize,
+        timeout: Duration,
+    ) -> Result<Reply<T>> {
+        let mut line = serde_json::to_vec(request)?;
+        line.push(b'\n');
+        let mut attempts = 0;
+        loop {
+            self.start()?;
+            let reply = self.running.as_mut().expect("just started").exchange(&line, timeout)?;
+            attempts += 1;
+            match &reply {
+                Reply::Answer(_) => return Ok(reply),
+                Reply::Died(cause) if attempts < attempts_for(cause) => self.stop(),
+                _ => {
+                    self.stop();
+                    return Ok(reply);
+                }
+            }
+        }
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        let mut attempts = 0;
+        while self.running.is_none() {
+            let (ours, theirs) = UnixStream::pair()?;
+            let mut command = (self.launch)()?;
+            command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
+            let process = Guarded::spawn(command).context("cannot start a worker")?;
+            let mut running =
+                Running { process, channel: BufReader::new(ours), timeout: Duration::ZERO };
+            attempts += 1;
+            match running.exchange::<String>(b"", START_TIMEOUT)? {
+                Reply::Answer(greeting) if greeting == GREETING => self.running = Some(running),
+                Reply::Answer(complaint) => bail!("{complaint}"),
+                Reply::Died(_) if attempts < START_ATTEMPTS => {}
+                Reply::Died(cause) => bail!("a worker did not start: {cause}"),
+                Reply::TimedOut => bail!("a worker did not start within a minute"),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// SIGKILL and SIGTERM come from outside, so they take more repeats to be believed.
+fn attempts_for(cause: &str) -> usize {
+    match cause.lines().next() {
+        Some("killed by signal 9" | "killed by signal 15") => 6,
+        _ => 2,
+    }
+}
+
+impl Running {
+    fn exchange<T: DeserializeOwned>(
+        &mut self,
+        line: &[u8],
+        timeout: Duration,
+    ) -> Result<Reply<T>> {
+        if self.timeout != timeout {
+            self.channel.get_ref().set_read_timeout(Some(timeout))?;
+            self.timeout = timeout;
+        }
+        let mut reply = Vec::new();
+        let outcome = (self.channel.get_mut().write_all(line)).and_then(|()| {
+            self.channel.by_ref().take(MAX_REPLY_BYTES).read_until(b'\n', &mut reply)
+        });
+        Ok(match outcome {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Reply::TimedOut,
+            Ok(_) if reply.ends_with(b"\n") => match serde_json::from_slice(&reply) {
+                Ok(answer) => Reply::Answer(answer),
+                Err(error) => Reply::Died(format!("unreadable reply: {error}")),
+            },
+            _ => {
+                let status = self.process.finish(Duration::from_secs(1))?;
+                Reply::Died(describe_exit(status, &self.process.errors()))
+            }
+        })
+    }
+}
+
+/// The worker's side: answers requests until the parent goes away.
+pub fn serve<Request: DeserializeOwned, Answer: Serialize>(
+    mut answer: impl FnMut(Request) -> Result<Answer>,
+) -> Result<()> {
+    let mut channel = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
+    writeln!(channel, "\"{GREETING}\"")?;
+    for line in BufReader::new(channel.try_clone()?).lines() {
+        let mut reply = serde_json::to_vec(&answer(serde_json::from_str(&line?)?)?)?;
+        reply.push(b'\n');
+        channel.write_all(&reply)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! JSON files that carry a format version and are replaced in one step.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::verdict::bad_input;
+
+/// New fields with defaults keep this number. Any other change needs a new one and a migration.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    #[serde(flatten)]
+    contents: T,
+}
+
+/// `None` if there is no such file.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let text = match fs::read_to_string(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        read => read.map_err(|error| bad_input!("{}: {error}", path.display()))?,
+    };
+    let damaged =
+        |error| bad_input!("{} is damaged ({error}): restore or remove it", path.display());
+    let text = text.trim_start_matches('\u{feff}');
+    let Versioned { format, contents: () } = serde_json::from_str(text).map_err(damaged)?;
+    if format != FORMAT {
+        return Err(bad_input!(
+            "{} has format {format}: it needs a newer minifier_fuzz",
+            path.display()
+        ));
+    }
+    serde_json::from_str(text).map(Some).map_err(damaged)
+}
+
+pub fn to_json(contents: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(&Versioned { format: FORMAT, contents })? + "\n")
+}
+
+/// Readers, and whatever follows a crash or a full disk, see the old file or the new one.
+pub fn replace(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        let mut file = tempfile::Builder::new()
+            .permissions(fs::Permissions::from_mode(0o666))
+            .tempfile_in(path.parent().unwrap_or(path))?;
+        file.as_file_mut().write_all(text.as_bytes())?;
+        file.persist(path).map(drop).map_err(|failed| failed.error)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,43 @@
+//! Whether a program binds, and which names it leaves to the global object.
+
+use std::collections::BTreeSet;
+
+use oxc_ast::AstKind;
+use oxc_ast_visit::Visit;
+
+use super::parse::{with_bindings, with_tree};
+use crate::case::Goal;
+
+/// The names that no declaration in `source` binds, or its first syntax or early error.
+pub fn free_names(source: &str, goal: Goal) -> Result<BTreeSet<String>, String> {
+    with_bindings(source, goal, |_, semantic| {
+        semantic.scoping().root_unresolved_references().keys().map(ToString::to_string).collect()
+    })
+}
+
+/// The names declared at the top level of `source`.
+pub fn top_level_names(source: &str, goal: Goal) -> Result<BTreeSet<String>, String> {
+    with_bindings(source, goal, |_, semantic| {
+        let scoping = semantic.scoping();
+        scoping.get_bindings(scoping.root_scope_id()).keys().map(ToString::to_string).collect()
+    })
+}
+
+pub fn validate(source: &str, goal: Goal) -> Result<(), String> {
+    with_bindings(source, goal, |_, _| ())
+}
+
+/// How many `with` statements make names in `source` impossible to bind.
+pub fn count_with_statements(source: &str, goal: Goal) -> Result<usize, String> {
+    struct Count(usize);
+    impl<'a> Visit<'a> for Count {
+        fn enter_node(&mut self, kind: AstKind<'a>) {
+            self.0 += usize::from(matches!(kind, AstKind::WithStatement(_)));
+        }
+    }
+    with_tree(source, goal, |program| {
+        let mut count = Count(0);
+        count.visit_program(program);
+        count.0
+    })
+}

@@ -1,0 +1,205 @@
+//! What is concluded about a case.
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use crate::assumption::Assumption;
+
+/// The way in which a minifier is at fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kind {
+    /// The output logs something else: another value, more, less, or in another order.
+    WrongValue,
+    /// The output logs the same, but leaves other globals or exports.
+    WrongBinding,
+    LostThrow,
+    NewThrow,
+    /// The input ends and the output does not.
+    EndlessOutput,
+    InvalidOutput,
+    RejectedInput,
+    Crash,
+    Hang,
+    NewFreeName,
+    Growth,
+    CapturedName,
+    Nondeterminism,
+    StaleState,
+    NewerSyntax,
+    ChangedInterface,
+    BrokenSourceMap,
+}
+
+impl Kind {
+    /// Whether this is a difference between two runs, which an assumption might excuse.
+    pub fn is_behaviour(self) -> bool {
+        use Kind::*;
+        matches!(self, WrongValue | WrongBinding | LostThrow | NewThrow | EndlessOutput)
+    }
+}
+
+/// A question that can be asked of a case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Oracle {
+    Behaviour,
+    FreeNames,
+    Mangling,
+    Target,
+    Interface,
+    Repeatability,
+    SourceMap,
+    SecondPass,
+}
+
+/// Who saw a failure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    /// No engine was needed.
+    Static,
+    /// QuickJS alone, with no V8 at hand to confirm it.
+    Unconfirmed,
+    BothEngines,
+    V8,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    pub kind: Kind,
+    pub oracle: Oracle,
+    pub evidence: Evidence,
+    /// A crash message, a syntax error, or the like. Empty when the traces say it all.
+    pub detail: String,
+    pub minified: String,
+    /// The input's trace, or whatever else the oracle compared.
+    pub expected: String,
+    pub actual: String,
+}
+
+impl Failure {
+    pub fn new(kind: Kind, oracle: Oracle, detail: impl Into<String>, minified: &str) -> Self {
+        Self {
+            kind,
+            oracle,
+            evidence: Evidence::Static,
+            detail: detail.into(),
+            minified: minified.to_owned(),
+            expected: String::new(),
+            actual: String::new(),
+        }
+    }
+
+    pub fn comparing(self, expected: impl Into<String>, actual: impl Into<String>) -> Self {
+        Self { expected: expected.into(), actual: actual.into(), ..self }
+    }
+}
+
+/// Why nothing can be concluded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[serde(rename_all = "kebab-case")]
+pub enum Skip {
+    #[strum(to_string = "unreadable input")]
+    Unreadable,
+    #[strum(to_string = "invalid input")]
+    InvalidInput,
+    #[strum(to_string = "imports another module")]
+    Imports,
+    #[strum(to_string = "out of fuel")]
+    OutOfFuel,
+    #[strum(to_string = "out of stack")]
+    OutOfStack,
+    #[strum(to_string = "out of memory")]
+    OutOfMemory,
+    #[strum(to_string = "logs too much")]
+    TooMuchOutput,
+    #[strum(to_string = "the engine crashed")]
+    EngineCrash,
+    #[strum(to_string = "engines disagree")]
+    EnginesDisagree,
+    #[strum(to_string = "QuickJS is unreliable here and Node is missing")]
+    NeedsV8,
+    #[strum(to_string = "the input behaves differently on two runs")]
+    Nondeterministic,
+    #[strum(to_string = "contexts disagree before minifying (engine or generator fault)")]
+    ContextsDisagree,
+    #[strum(to_string = "an edit changed the input's behaviour (fuzzer fault)")]
+    UnsoundEdit,
+    #[strum(to_string = "the run could not be checked against the assumptions")]
+    Unmonitored,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Verdict {
+    Equivalent,
+    Failed(Box<Failure>),
+    Assumed(Vec<Assumption>),
+    /// The reason, and any particulars of this case.
+    Skipped(Skip, String),
+}
+
+impl Verdict {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Equivalent => "equivalent",
+            Self::Failed(_) => "failed",
+            Self::Assumed(_) => "assumed",
+            Self::Skipped(..) => "skipped",
+        }
+    }
+
+    pub fn reason(&self) -> String {
+        let explain = |what: String, detail: &str| match detail.lines().next() {
+            Some(line) => format!("{what}: {line}"),
+            None => what,
+        };
+        match self {
+            Self::Equivalent => String::new(),
+            Self::Failed(failure) => explain(failure.kind.to_string(), &failure.detail),
+            Self::Assumed(broken) => {
+                broken.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+            }
+            Self::Skipped(skip, detail) => explain(skip.to_string(), detail),
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+}
+
+impl From<Failure> for Verdict {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(Box::new(failure))
+    }
+}
+
+impl From<Skip> for Verdict {
+    fn from(skip: Skip) -> Self {
+        Self::Skipped(skip, String::new())
+    }
+}
+
+/// The user's mistake, as opposed to the harness breaking. It exits with status 2.
+#[derive(Debug)]
+pub struct BadInput(pub String);
+
+impl std::fmt::Display for BadInput {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadInput {}
+
+/// Builds an [`anyhow::Error`] that blames the input.
+macro_rules! bad_input {
+    ($($message:tt)*) => { anyhow::Error::new($crate::verdict::BadInput(format!($($message)*))) };
+}
+pub(crate) use bad_input;
