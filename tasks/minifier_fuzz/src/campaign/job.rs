@@ -35,7 +35,7 @@ pub struct Done {
 
 pub struct Job<'a> {
     campaign: &'a Campaign,
-    triager: Triager<'a>,
+    triager: Triager,
     /// Holds the embedded oxc and QuickJS together, which saves three messages for each case.
     screener: Option<Server>,
     causes: &'a Causes,

@@ -1,7 +1,10 @@
 //! Running many cases: jobs, budgets, checkpoints and shards.
 
 mod baseline;
+mod bisect;
+mod history;
 mod job;
+mod merge;
 mod plan;
 mod pool;
 mod record;
@@ -11,15 +14,20 @@ mod source;
 mod tally;
 mod thrift;
 mod triage;
+mod upgrade;
 mod worker;
 
 pub use baseline::Baseline;
+pub use bisect::{Bisection, spans};
+pub use history::{Episode, History};
+pub use merge::merge;
 pub use plan::{Engines, Origin, Plan};
-pub use pool::{interrupted, stop_on_interrupt};
+pub use pool::{for_each_number, interrupted, stop_on_interrupt};
 pub use record::{CaseResult, Record, Shard};
 pub use source::Source;
 pub use tally::Tally;
 pub use triage::Triager;
+pub use upgrade::{Changes, Upgrade};
 pub use worker::{STACK_BYTES, work};
 
 use std::ops::Range;
@@ -87,11 +95,7 @@ impl Campaign {
     /// Runs until the cases or the time run out, or the user interrupts.
     pub fn run(&self, record: &mut Record, mut progress: impl FnMut(&Record)) -> Result<()> {
         let (started, before) = (Instant::now(), record.clone());
-        let is_stored = self.plan.origin != Origin::Files;
-        if is_stored {
-            drop(self.store.lock()?);
-            record.write(self.store.root())?;
-        }
+        record.write(&self.store)?;
         let time_left =
             self.time.map(|time| time.saturating_sub(Duration::from_secs_f64(before.seconds)));
         let size = self.batch_size.unwrap_or(if self.screens() && self.subject.is_embedded() {
@@ -123,8 +127,8 @@ impl Campaign {
             |done| {
                 record.seconds = before.seconds + started.elapsed().as_secs_f64();
                 self.commit(record, done)?;
-                if is_stored && checkpointed.elapsed() >= CHECKPOINT_INTERVAL {
-                    record.write(self.store.root())?;
+                if checkpointed.elapsed() >= CHECKPOINT_INTERVAL {
+                    record.write(&self.store)?;
                     checkpointed = Instant::now();
                 }
                 progress(record);
@@ -134,11 +138,7 @@ impl Campaign {
         record.seconds = before.seconds + started.elapsed().as_secs_f64();
         record.usage = before.usage.combined(Usage::now());
         record.finished = record.done == record.share() || (self.time.is_some() && !interrupted());
-        let campaign = record.id();
-        for (id, seen) in &record.findings {
-            self.store.set_count(id, &campaign, seen.count)?;
-        }
-        if is_stored { record.write(self.store.root()) } else { Ok(()) }
+        record.store(&self.store)
     }
 
     fn commit(&self, record: &mut Record, done: Done) -> Result<()> {

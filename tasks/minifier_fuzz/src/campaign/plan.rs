@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::assumption::{Assumptions, COMMON};
-use crate::case::Options;
+use crate::case::{Case, Compress, Options};
+use crate::findings::Witness;
 use crate::generate::{self, Mode};
 use crate::minifier::Family;
 use crate::oracle::{Consult, INVARIANTS, Rigor};
@@ -95,6 +96,19 @@ impl Plan {
             patience: self.patience,
             contexts: self.origin == Origin::Generated(Mode::Contexts),
         }
+    }
+
+    /// Takes on the oracles that `witness` failed, and returns its case for this plan's minifier.
+    pub fn adopt(&mut self, witness: &Witness) -> Case {
+        self.invariants = witness.failure.oracle != Oracle::Behaviour;
+        self.no_assumptions |= witness.no_assumptions;
+        let mut case = witness.case.clone();
+        if witness.family != self.family {
+            // Options that mattered to one minifier's bug would only hide another's.
+            case.options.native = None;
+            case.options.compress = Compress::Default;
+        }
+        case
     }
 
     pub fn has_seeds(&self) -> bool {

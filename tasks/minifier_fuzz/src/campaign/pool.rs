@@ -64,3 +64,18 @@ pub fn in_order<State, Done: Send>(
         outcome
     })
 }
+
+/// [`in_order`] with one task for each of `numbers`.
+pub fn for_each_number<State, Done: Send>(
+    jobs: usize,
+    numbers: std::ops::Range<u64>,
+    start: impl Fn() -> Result<State> + Sync,
+    work: impl Fn(&mut State, u64) -> Result<Done> + Sync,
+    take: impl FnMut(Done) -> Result<()>,
+) -> Result<()> {
+    let count = numbers.end - numbers.start;
+    let task = |state: &mut State, task| {
+        (task < count).then(|| work(state, numbers.start + task)).transpose()
+    };
+    in_order(jobs.min(count.max(1) as usize), start, task, take)
+}

@@ -9,8 +9,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::plan::Plan;
+use super::plan::{Origin, Plan};
 use super::tally::Tally;
+use crate::findings::Store;
 use crate::process::{Costs, Usage};
 use crate::stored;
 
@@ -118,8 +119,22 @@ impl Record {
         positions.map(|position| self.seeds.start + self.shard.index + position * self.shard.count)
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        stored::replace(&self.path(folder), &stored::to_json(self)?)
+    /// Files that were named one by one are no campaign to resume or report.
+    pub fn write(&self, store: &Store) -> Result<()> {
+        if self.plan.origin == Origin::Files {
+            return Ok(());
+        }
+        let _lock = store.lock()?;
+        stored::replace(&self.path(store.root()), &stored::to_json(self)?)
+    }
+
+    /// Writes the record, and its counts to its findings.
+    pub fn store(&self, store: &Store) -> Result<()> {
+        let campaign = self.id();
+        for (id, seen) in &self.findings {
+            store.set_count(&store.canonical(id.clone()), &campaign, seen.count)?;
+        }
+        self.write(store)
     }
 
     pub fn read_all(folder: &Path) -> Result<Vec<Self>> {

@@ -10,7 +10,7 @@ use super::source::Source;
 use super::tally::Tally;
 use crate::case::{Case, Options};
 use crate::generate::Mode;
-use crate::oracle::{Consult, Judge, Remark, Rigor};
+use crate::oracle::{Chain, Consult, Judge, Remark, Rigor};
 use crate::process::{Costs, Phase, measure};
 use crate::syntax;
 use crate::verdict::{Oracle, Verdict};
@@ -42,7 +42,8 @@ pub fn screen(judge: &mut Judge, batch: &Batch) -> Result<Screened> {
         let case = source.case(seed).map_err(anyhow::Error::msg)?;
         let for_v8 = routes_to_v8
             && measure(Phase::Parse, || syntax::quickjs_is_unreliable(&case.source, case.goal));
-        let passed = !for_v8 && first_verdict(judge, plan, &case, rigor)?.0 == Verdict::Equivalent;
+        let passed =
+            !for_v8 && first_verdict(judge, plan, case, rigor)?.verdict == Verdict::Equivalent;
         let remarks = std::mem::take(&mut judge.remarks);
         if passed {
             screened.passed.equivalent += 1;
@@ -55,24 +56,18 @@ pub fn screen(judge: &mut Judge, batch: &Batch) -> Result<Screened> {
     Ok(screened)
 }
 
-/// Asks the plan's oracles. With `--edits`, also returns the case where the chain ended.
-pub fn first_verdict(
-    judge: &mut Judge,
-    plan: &Plan,
-    case: &Case,
-    rigor: Rigor,
-) -> Result<(Verdict, Option<(Case, Vec<String>)>)> {
+/// Asks the plan's oracles. Without `--edits` the chain has no edits.
+pub fn first_verdict(judge: &mut Judge, plan: &Plan, case: Case, rigor: Rigor) -> Result<Chain> {
     if plan.origin == Origin::Generated(Mode::Scopes) && case.options.mangle {
         let unmangled = case.with_options(Options { mangle: false, ..case.options.clone() });
         let mut output = |case| judge.minify(case, Oracle::Behaviour, rigor.patience);
-        if matches!((output(case)?, output(&unmangled)?), (Ok(with), Ok(without)) if with != without)
+        if matches!((output(&case)?, output(&unmangled)?), (Ok(with), Ok(without)) if with != without)
         {
             judge.remarks.count(Remark::NamesChanged);
         }
     }
     if plan.edits {
-        let chain = judge.ask_along_edits(plan.oracles(), case, rigor)?;
-        return Ok((chain.verdict, Some((chain.case, chain.edits))));
+        return judge.ask_along_edits(plan.oracles(), &case, rigor);
     }
-    Ok((judge.ask(plan.oracles(), case, rigor)?, None))
+    Ok(Chain { verdict: judge.ask(plan.oracles(), &case, rigor)?, case, edits: Vec::new() })
 }

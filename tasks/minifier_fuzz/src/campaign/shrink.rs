@@ -47,8 +47,8 @@ pub struct Failing {
     pub failure: Failure,
 }
 
-pub struct Shrinker<'t, 'p> {
-    triager: &'t mut Triager<'p>,
+pub struct Shrinker<'t> {
+    triager: &'t mut Triager,
     best: Failing,
     /// For a verdict that stands, and for the many candidates.
     full: Rigor,
@@ -69,8 +69,8 @@ fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
         && (!throws(candidate) || throws(original) || candidate.kind == Kind::LostThrow)
 }
 
-impl<'t, 'p> Shrinker<'t, 'p> {
-    pub fn new(triager: &'t mut Triager<'p>, full: Rigor, best: Failing) -> Self {
+impl<'t> Shrinker<'t> {
+    pub fn new(triager: &'t mut Triager, full: Rigor, best: Failing) -> Self {
         let Failure { evidence, kind, .. } = best.failure;
         let quick = Rigor {
             consult: if evidence == Evidence::V8 { Consult::Only } else { Consult::Never },

@@ -18,7 +18,10 @@ const ALLOWANCES: &[(f64, u32)] = &[(0.10, u32::MAX), (0.20, 40)];
 
 /// What whole reductions have led to, shared by all jobs.
 #[derive(Default)]
-pub struct Causes(Mutex<BTreeMap<(Kind, BTreeSet<String>), (String, u64)>>);
+pub struct Causes(Mutex<BTreeMap<Cause, (String, u64)>>);
+
+/// How a reduced witness fails, and its constructs. It maps to an id and a count.
+type Cause = (Kind, BTreeSet<String>);
 
 impl Causes {
     pub fn add(&self, id: &str, witness: &Witness) {

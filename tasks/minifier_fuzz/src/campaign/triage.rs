@@ -12,13 +12,13 @@ use crate::case::Case;
 use crate::engine::{self, Engine, QuickJs};
 use crate::findings::Witness;
 use crate::minifier::Subject;
-use crate::oracle::{Judge, Remarks, Rigor};
+use crate::oracle::{Chain, Judge, Remarks, Rigor};
 use crate::process::{Node, Phase, measure};
 use crate::verdict::{Skip, Verdict};
 
 /// One job's minifier and engines, each in a process of its own.
-pub struct Triager<'a> {
-    pub plan: &'a Plan,
+pub struct Triager {
+    pub plan: Plan,
     pub judge: Judge,
     versions: BTreeMap<String, String>,
     sessions: u64,
@@ -49,11 +49,11 @@ pub fn versions(plan: &Plan, subject: &Subject) -> Result<BTreeMap<String, Strin
     Ok(parts.into_iter().filter_map(|(part, version)| Some((part.to_owned(), version?))).collect())
 }
 
-impl<'a> Triager<'a> {
-    pub fn new(plan: &'a Plan, subject: &Subject) -> Result<Self> {
+impl Triager {
+    pub fn new(plan: &Plan, subject: &Subject) -> Result<Self> {
         let v8 = node(plan)?.map(|node| Box::new(engine::Remote::v8(node)) as Box<dyn Engine>);
         let judge = Judge::new(subject.start()?, Box::new(engine::Remote::quickjs()), v8);
-        Ok(Self { plan, judge, versions: versions(plan, subject)?, sessions: 0 })
+        Ok(Self { plan: plan.clone(), judge, versions: versions(plan, subject)?, sessions: 0 })
     }
 
     /// A session that no earlier program has had.
@@ -64,13 +64,12 @@ impl<'a> Triager<'a> {
 
     pub fn examine(&mut self, case: Case, origin: String) -> Result<Examined> {
         self.judge.remarks = Remarks::default();
-        let (verdict, edited) =
-            first_verdict(&mut self.judge, self.plan, &case, self.plan.rigor())?;
+        let Chain { verdict, case: input, edits } =
+            first_verdict(&mut self.judge, &self.plan, case, self.plan.rigor())?;
         let remarks = std::mem::take(&mut self.judge.remarks);
         let Verdict::Failed(failure) = verdict else {
             return Ok(Examined { verdict, remarks, witness: None });
         };
-        let (input, edits) = edited.unwrap_or((case, Vec::new()));
         let Failing { case, failure } =
             match self.settle(Failing { case: input.clone(), failure: *failure })? {
                 Ok(failing) => failing,

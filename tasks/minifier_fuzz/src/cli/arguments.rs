@@ -60,23 +60,7 @@ pub enum Command {
         dir: Option<PathBuf>,
     },
     /// Set a finding's status, or fold it into another
-    Mark {
-        /// The finding's id or folder
-        finding: PathBuf,
-        #[arg(required_unless_present = "duplicate_of")]
-        status: Option<Status>,
-        /// Where it was reported
-        #[arg(long, value_name = "URL", required_if_eq("status", "reported"))]
-        link: Option<String>,
-        #[arg(long)]
-        title: Option<String>,
-        /// A sentence or two for the issue text
-        #[arg(long)]
-        cause: Option<String>,
-        /// Count it, now and later, under this finding, and remove its folder
-        #[arg(long, value_name = "ID", conflicts_with_all = ["status", "link", "title", "cause"])]
-        duplicate_of: Option<String>,
-    },
+    Mark(Marking),
     /// Find the release that broke a program and the one that fixed it
     Bisect {
         /// A program, or a finding's id or folder
@@ -117,6 +101,25 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(hide = true, name = crate::process::WORKER_COMMAND)]
     Worker { role: String },
+}
+
+#[derive(Args)]
+pub struct Marking {
+    /// The finding's id or folder
+    pub finding: PathBuf,
+    #[arg(required_unless_present = "duplicate_of")]
+    pub status: Option<Status>,
+    /// Where it was reported
+    #[arg(long, value_name = "URL", required_if_eq("status", "reported"))]
+    pub link: Option<String>,
+    #[arg(long)]
+    pub title: Option<String>,
+    /// A sentence or two for the issue text
+    #[arg(long)]
+    pub cause: Option<String>,
+    /// Count it, now and later, under this finding, and remove its folder
+    #[arg(long, value_name = "ID", conflicts_with_all = ["status", "link", "title", "cause"])]
+    pub duplicate_of: Option<String>,
 }
 
 #[derive(Args, Default, PartialEq)]

@@ -1,7 +1,11 @@
 //! The command line: one function for each command, and the exit status.
 
 mod arguments;
+mod diff;
 mod fuzz;
+mod releases;
+mod replay;
+mod results;
 mod setup;
 mod summary;
 
@@ -21,6 +25,20 @@ enum Exit {
     NewFinding = 1,
     BadUsage = 2,
     Inconclusive = 3,
+}
+
+impl Exit {
+    fn of(has_new_finding: bool, tally: &campaign::Tally) -> Self {
+        let [.., skipped] = tally.totals();
+        if has_new_finding {
+            Self::NewFinding
+        } else if tally.cases() == skipped {
+            eprintln!("Inconclusive: nothing was compared.");
+            Self::Inconclusive
+        } else {
+            Self::Clean
+        }
+    }
 }
 
 /// Runs the `minifier_fuzz` command with this process's arguments.
@@ -68,6 +86,15 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
         Command::Check { files } => fuzz::check(files, common),
         Command::Reduce { file } => fuzz::reduce(file, common),
         Command::Generate { cases } => fuzz::generate(cases, common),
+        Command::Replay { dir } => replay::replay(dir.as_deref(), common),
+        Command::Mark(marking) => results::mark(marking, common),
+        Command::Bisect { file, releases, every_release } => {
+            releases::bisect(file, releases, *every_release, common)
+        }
+        Command::History { releases, cases } => releases::history(releases, cases, common),
+        Command::Diff { old, new, cases } => diff::diff(old, new, cases, common),
+        Command::Merge { dirs } => results::merge(dirs, common),
+        Command::Report { dir } => results::report(dir.as_deref(), common),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(
@@ -79,7 +106,6 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
             print(&String::from_utf8_lossy(&script)).map(|()| Exit::Clean)
         }
         Command::Worker { .. } => unreachable!("workers start before this"),
-        _ => Err(bad_input!("this command is not built yet")),
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Exit, print, print_json};
-use crate::campaign::{Baseline, CaseResult, Origin, Record};
+use crate::campaign::{Baseline, CaseResult, Origin, Record, Tally};
 use crate::findings::{Finding, Store};
 use crate::generate::Mode;
 use crate::oracle::Remark;
@@ -20,6 +20,15 @@ pub struct Summary<'a> {
     baseline: Option<&'a Baseline>,
     /// With this campaign's counts: new ones first, then the most frequent.
     findings: Vec<(Finding, u64)>,
+}
+
+pub fn tally_json(tally: &Tally) -> Value {
+    let [equivalent, failed, assumed, skipped] = tally.totals();
+    json!({
+        "cases": tally.cases(), "equivalent": equivalent, "failed": failed, "assumed": assumed, "skipped": skipped,
+        "reasons": {"failed": tally.failed, "assumed": tally.assumed, "skipped": tally.skipped},
+        "remarks": tally.remarks,
+    })
 }
 
 pub fn finding_json(finding: &Finding, count: u64) -> Value {
@@ -58,29 +67,20 @@ impl<'a> Summary<'a> {
         } else {
             print(&self.lines().join("\n"))?
         }
-        let tally = &self.record.tally;
-        Ok(if self.findings.iter().any(|(finding, _)| !finding.is_known()) {
-            Exit::NewFinding
-        } else if tally.cases() == tally.totals()[3] {
-            eprintln!("Inconclusive: nothing was compared.");
-            Exit::Inconclusive
-        } else {
-            Exit::Clean
-        })
+        Ok(Exit::of(
+            self.findings.iter().any(|(finding, _)| !finding.is_known()),
+            &self.record.tally,
+        ))
     }
 
     fn json(&self) -> Value {
-        let Record { tally, plan, .. } = self.record;
-        let [equivalent, failed, assumed, skipped] = tally.totals();
-        let findings: Vec<_> =
+        let Record { tally, plan, seconds, costs, usage, .. } = self.record;
+        let mut object = tally_json(tally);
+        object["findings"] =
             self.findings.iter().map(|(finding, count)| finding_json(finding, *count)).collect();
-        let mut object = json!({
-            "cases": tally.cases(), "equivalent": equivalent, "failed": failed, "assumed": assumed, "skipped": skipped,
-            "findings": findings,
-            "reasons": {"failed": tally.failed, "assumed": tally.assumed, "skipped": tally.skipped},
-            "remarks": tally.remarks, "finished": self.record.finished, "versions": self.record.versions,
-            "resources": {"seconds": self.record.seconds, "phases": self.record.costs, "usage": self.record.usage},
-        });
+        object["finished"] = self.record.finished.into();
+        object["versions"] = json!(self.record.versions);
+        object["resources"] = json!({"seconds": seconds, "phases": costs, "usage": usage});
         if !plan.has_seeds() {
             object["results"] = json!(self.record.results);
         }

@@ -183,6 +183,13 @@ impl Finding {
         Self { id, triage: Triage::default(), first_seen, counts, replays, history, witness }
     }
 
+    /// Takes a better witness. A known finding stays as the person who marked it saw it.
+    pub fn offer(&mut self, witness: &Witness) {
+        if !self.is_known() && witness.rank() < self.witness.rank() {
+            self.witness = witness.clone();
+        }
+    }
+
     pub fn count(&self) -> u64 {
         self.counts.values().sum()
     }

@@ -80,13 +80,10 @@ impl Store {
         Ok(findings)
     }
 
-    /// Stores a new finding, or gives a stored one a better witness. A known finding stays as
-    /// the person who marked it saw it.
+    /// Stores a new finding, or gives a stored one a better witness.
     pub fn save(&self, id: &str, witness: &Witness) -> Result<()> {
         self.insert_or(&Finding::new(id.to_owned(), witness.clone()), |stored| {
-            if !stored.is_known() && witness.rank() < stored.witness.rank() {
-                stored.witness = witness.clone();
-            }
+            stored.offer(witness)
         })
     }
 

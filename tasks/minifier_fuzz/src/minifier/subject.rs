@@ -42,6 +42,11 @@ impl Subject {
         }
     }
 
+    /// Whether `spec` names a release, and not a program or folder on this machine.
+    pub fn is_published(spec: &str) -> bool {
+        !spec.starts_with("cmd:") && !spec.contains("@.") && !spec.contains("@/")
+    }
+
     pub fn resolve(spec: &str) -> Result<Self> {
         let family = Self::family_of(spec)?;
         let Some(package) = family.package() else {
@@ -94,7 +99,9 @@ impl Subject {
     /// For people: the package or crate, and its version.
     pub fn describe(&self) -> String {
         match (&self.origin, self.family.package()) {
-            (Origin::Embedded, _) => format!("oxc {} (embedded crates)", Embedded::VERSION),
+            (Origin::Embedded, _) => {
+                format!("oxc {} (crates with debug assertions)", Embedded::VERSION)
+            }
             (Origin::Release(version, _), Some(package)) => format!("{package} {version}"),
             _ => self.to_string(),
         }

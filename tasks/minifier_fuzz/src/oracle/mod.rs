@@ -13,6 +13,7 @@ mod repeatability;
 mod second_pass;
 
 pub use breaches::Breaches;
+pub use edits::Chain;
 pub use remarks::{Remark, Remarks};
 
 use std::time::Duration;

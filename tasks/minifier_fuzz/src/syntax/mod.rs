@@ -4,6 +4,7 @@ mod bindings;
 mod edition;
 mod edits;
 mod fingerprint;
+mod function_diff;
 mod interface;
 mod limits;
 mod monitor;
@@ -18,7 +19,8 @@ mod suite;
 
 pub use self::edition::edition;
 pub use self::edits::edit;
-pub use self::fingerprint::{Fingerprints, FunctionPrint, Visibility, fingerprint};
+pub use self::fingerprint::{FunctionPrint, Visibility, fingerprint};
+pub use self::function_diff::{FunctionChanges, compare_functions};
 pub use self::interface::interface;
 pub use self::limits::{MAX_SOURCE_BYTES, check_limits};
 pub use self::monitor::instrument;

@@ -1,0 +1,76 @@
+// Fills the report page from its data. Program text only ever becomes text nodes.
+
+/**
+ * @typedef {Record<"id" | "title" | "minifier" | "kind" | "status" | "settings" | "input" | "output" | "detail" | "diff" | "issue", string>
+ *   & {link: string | null, cause: string | null, count: number, affected: string[]}} Finding
+ */
+
+/** @type {(selector: string, within?: ParentNode) => any} */
+const find = (selector, within = document) => within.querySelector(selector);
+
+/** @type {{findings: Finding[], discoveries: number[], seconds: number}} */
+const { findings, discoveries, seconds } = JSON.parse(find("#data").textContent);
+
+/** @type {(tag: string, textContent: string, className?: string) => HTMLElement} */
+const element = (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className });
+
+/** Markdown's inline code, and nothing else of it. @param {string} text */
+function withCode(text) {
+  const parts = text.split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/);
+  return parts.flatMap((part, at) => [[part], [], [element("code", part.trim())]][at % 3]);
+}
+
+/** @param {Finding} finding */
+function render(finding) {
+  const card = find("template").content.firstElementChild.cloneNode(true);
+  card.id = finding.id;
+  find("h2", card).append(...withCode(finding.title));
+  const facts = [finding.id, finding.status, finding.kind, `seen ${finding.count}×`, finding.settings];
+  find(".facts", card).append(...withCode(facts.join(" · ")));
+  find(".cause", card).append(...withCode(finding.cause ?? ""));
+  find(".input", card).textContent = finding.input;
+  find(".output", card).textContent = finding.output || "(nothing)";
+  find(".affected", card).textContent = finding.affected.join(" · ") || "Other releases have not been tried.";
+  if (/^https?:\/\//.test(finding.link ?? "")) Object.assign(find("a", card), { href: finding.link, hidden: false });
+
+  const changed = finding.diff.split("\n").slice(2).filter((line) => line && !line.startsWith("@@"));
+  const lines = changed.map((line) => element("span", line, { "-": "expected", "+": "actual" }[line[0]]));
+  find(".diff", card).append(element("span", finding.detail), ...lines);
+
+  const button = find("button", card);
+  button.onclick = () =>
+    navigator.clipboard.writeText(finding.issue).then(
+      () => (button.textContent = "Copied"),
+      () => (button.textContent = "The browser refused: use issue.md"),
+    );
+  return card;
+}
+
+function plot() {
+  const [left, top, width, height] = [40, 10, 650, 120];
+  const x = (/** @type {number} */ time) => left + (width * time) / (seconds || 1);
+  const steps = discoveries.map((time, at) => `H${x(time)}V${top + height * (1 - (at + 1) / discoveries.length)}`);
+  find(".curve").setAttribute("d", `M${left} ${top + height}${steps.join("")}H${left + width}`);
+  find("#most").textContent = discoveries.length;
+  find("#duration").textContent = seconds < 120 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`;
+}
+
+const FILTERS = /** @type {const} */ (["minifier", "kind", "status"]);
+const cards = findings.map(render);
+const form = find("form");
+
+function filter() {
+  findings.forEach((finding, at) => {
+    cards[at].hidden = FILTERS.some((field) => form[field].value && form[field].value !== finding[field]);
+  });
+  find("output").textContent = `${cards.filter((card) => !card.hidden).length} of ${cards.length} shown`;
+}
+
+for (const field of FILTERS) {
+  const values = [...new Set(findings.map((finding) => finding[field]))];
+  form[field].append(...values.toSorted().map((value) => new Option(value)));
+}
+form.onchange = filter;
+find("main").append(...cards);
+filter();
+plot();

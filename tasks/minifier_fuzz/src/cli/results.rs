@@ -1,0 +1,96 @@
+//! The commands that work on stored results: `mark`, `merge` and `report`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::arguments::{Common, Marking};
+use super::summary::{Summary, finding_json};
+use super::{Exit, print, print_json};
+use crate::campaign::{self, Record};
+use crate::findings::{Report, Run, Store};
+use crate::stored;
+use crate::verdict::bad_input;
+
+pub fn open_existing(folder: &Path) -> Result<Store> {
+    folder.metadata().map_err(|error| bad_input!("{}: {error}", folder.display()))?;
+    Store::open(folder)
+}
+
+pub fn mark(marking: &Marking, common: &Common) -> Result<Exit> {
+    let missing = || {
+        bad_input!(
+            "{} is no finding's folder, nor an id in {}",
+            marking.finding.display(),
+            common.out().display()
+        )
+    };
+    let (store, finding) = common.finding(&marking.finding)?.ok_or_else(missing)?;
+    let mut id = finding.id;
+    if let Some(original) = &marking.duplicate_of {
+        if *original == id || original.contains('/') {
+            return Err(bad_input!(
+                "--duplicate-of takes the id of another finding in the same folder"
+            ));
+        }
+        store.merge_duplicate(&id, original)?;
+        id.clone_from(original);
+    }
+    store.update(&id, |finding| {
+        let triage = &mut finding.triage;
+        triage.status = marking.status.unwrap_or(triage.status);
+        for (field, given) in [
+            (&mut triage.link, &marking.link),
+            (&mut triage.title, &marking.title),
+            (&mut triage.cause, &marking.cause),
+        ] {
+            *field = given.clone().or(field.take());
+        }
+    })?;
+    let finding = store.get(&id)?;
+    match common.json {
+        true => print_json(&finding_json(&finding, finding.count()))?,
+        false => print(&format!("{id} is {}: {}", finding.triage.status, finding.title()))?,
+    }
+    Ok(Exit::Clean)
+}
+
+pub fn merge(folders: &[PathBuf], common: &Common) -> Result<Exit> {
+    let store = Store::open(common.out())?;
+    let record = campaign::merge(folders, &store)?;
+    Summary::new(&record, &store, None)?.show(common.json)
+}
+
+pub fn report(folder: Option<&Path>, common: &Common) -> Result<Exit> {
+    let store = open_existing(folder.unwrap_or(common.out()))?;
+    let run = |record: Record| Run {
+        command: shlex::try_join(record.command.iter().map(String::as_str)).unwrap_or_default(),
+        minifier: record.versions.get("minifier").cloned().unwrap_or_default(),
+        totals: record.tally.totals(),
+        seconds: record.seconds,
+        discoveries: record
+            .findings
+            .into_iter()
+            .map(|(id, seen)| (store.canonical(id), seen.first_seconds))
+            .collect(),
+    };
+    let runs = Record::read_all(store.root())?.into_iter().map(run).collect();
+    let report = Report::new(store.all()?, runs);
+    let out = common.out.as_deref().unwrap_or(store.root());
+    std::fs::create_dir_all(out).with_context(|| format!("cannot write to {}", out.display()))?;
+    let mut written = Vec::new();
+    for (name, text) in [
+        ("report.md", report.markdown()),
+        ("report.html", report.html()?),
+        ("junit.xml", report.junit()?),
+    ] {
+        stored::replace(&out.join(name), &text)?;
+        written.push(out.join(name).display().to_string());
+    }
+    match common.json {
+        true => print_json(&json!({"written": written}))?,
+        false => print(&format!("Wrote {}", written.join(", ")))?,
+    }
+    Ok(Exit::Clean)
+}

@@ -1,0 +1,157 @@
+//! A folder of findings as Markdown, JUnit XML and one HTML page.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use serde_json::json;
+
+use super::Finding;
+use super::issue::inline;
+
+const PAGE: &str = include_str!("../../page/report.html");
+const SCRIPT: &str = include_str!("../../js/report.js");
+
+/// One campaign that wrote to the folder.
+pub struct Run {
+    pub command: String,
+    pub minifier: String,
+    /// Equivalent, failed, assumed and skipped.
+    pub totals: [u64; 4],
+    pub seconds: f64,
+    /// Each finding that it saw, and after how many seconds.
+    pub discoveries: Vec<(String, f64)>,
+}
+
+pub struct Report {
+    findings: Vec<Finding>,
+    runs: Vec<Run>,
+}
+
+/// A table cell ends at any bar, even inside code.
+fn cell(text: &str) -> String {
+    text.replace('|', "\\|").replace('\n', " ")
+}
+
+fn affected(finding: &Finding) -> Vec<String> {
+    let spans = finding
+        .history
+        .iter()
+        .flat_map(|(family, spans)| spans.iter().map(move |span| format!("{family}: {span}")));
+    let replays =
+        finding.replays.iter().map(|(minifier, verdict)| format!("{minifier}: {verdict}"));
+    spans.chain(replays).collect()
+}
+
+impl Report {
+    pub fn new(mut findings: Vec<Finding>, runs: Vec<Run>) -> Self {
+        findings.sort_by_key(|finding| (finding.is_known(), std::cmp::Reverse(finding.count())));
+        Self { findings, runs }
+    }
+
+    pub fn markdown(&self) -> String {
+        let new = self.findings.iter().filter(|finding| !finding.is_known()).count();
+        let mut text = format!("# Findings\n\n{new} new, {} known.\n\n", self.findings.len() - new);
+        if !self.runs.is_empty() {
+            text += "| Campaign | Minifier | Equivalent | Failed | Assumed | Skipped |\n|---|---|--:|--:|--:|--:|\n";
+            for Run { command, minifier, totals, .. } in &self.runs {
+                let totals = totals.map(|total| total.to_string()).join(" | ");
+                let _ = writeln!(
+                    text,
+                    "| {} | {} | {totals} |",
+                    cell(&inline(command)),
+                    cell(&inline(minifier))
+                );
+            }
+            text.push('\n');
+        }
+        if !self.findings.is_empty() {
+            text += "| Id | Status | Kind | Count | Title |\n|---|---|---|--:|---|\n";
+        }
+        for finding in &self.findings {
+            let (id, status, kind) =
+                (cell(&inline(&finding.id)), finding.triage.status, finding.witness.failure.kind);
+            let _ = writeln!(
+                text,
+                "| {id} | {status} | {kind} | {} | {} |",
+                finding.count(),
+                cell(&finding.title())
+            );
+        }
+        for finding in &self.findings {
+            let _ = writeln!(text, "\n{}- Id: {}", finding.issue_text(2), inline(&finding.id));
+        }
+        text
+    }
+
+    /// A new finding is a failure and a known one is skipped. A campaign passes if it compared anything.
+    pub fn junit(&self) -> Result<String> {
+        let mut suite = TestSuite::new("minifier_fuzz");
+        for run in &self.runs {
+            let compared = run.totals[..3].iter().any(|total| *total > 0);
+            let status = if compared {
+                TestCaseStatus::success()
+            } else {
+                TestCaseStatus::non_success(NonSuccessKind::Error)
+            };
+            let mut case = TestCase::new(&run.command, status);
+            case.set_classname("campaigns")
+                .set_time(std::time::Duration::from_secs_f64(run.seconds));
+            suite.add_test_case(case);
+        }
+        for finding in &self.findings {
+            let mut status = if finding.is_known() {
+                TestCaseStatus::skipped()
+            } else {
+                TestCaseStatus::non_success(NonSuccessKind::Failure)
+            };
+            status.set_message(finding.title()).set_description(finding.issue_text(1));
+            let mut case = TestCase::new(&finding.id, status);
+            case.set_classname(finding.witness.family.to_string());
+            suite.add_test_case(case);
+        }
+        Ok(quick_junit::Report::new("minifier_fuzz").add_test_suite(suite).to_string()?)
+    }
+
+    pub fn html(&self) -> Result<String> {
+        let findings = self.findings.iter().map(|finding| {
+            let witness = &finding.witness;
+            json!({
+                "id": finding.id, "title": finding.title(), "minifier": witness.family, "kind": witness.failure.kind,
+                "status": finding.triage.status, "link": finding.triage.link, "cause": finding.triage.cause,
+                "count": finding.count(), "settings": format!("{}; {}", witness.minifier, witness.settings()),
+                "input": witness.case.source, "output": witness.failure.minified, "detail": witness.failure.detail,
+                "diff": witness.trace_diff(), "affected": affected(finding), "issue": finding.issue_text(1),
+            })
+        });
+        let (discoveries, seconds) = self.discoveries();
+        let data = json!({"findings": findings.collect::<Vec<_>>(), "discoveries": discoveries, "seconds": seconds});
+        // With no `<` in it, program text cannot end its element or open a comment.
+        let data = data.to_string().replace('<', "\\u003c");
+        Ok(PAGE.replace("/*SCRIPT*/", SCRIPT).replace("/*DATA*/", &data))
+    }
+
+    /// When each distinct finding first appeared, with the campaigns laid end to end, and their
+    /// whole length. Without campaigns, the findings' own dates stand in.
+    fn discoveries(&self) -> (Vec<f64>, f64) {
+        let (mut seen, mut times, mut elapsed) = (BTreeSet::new(), Vec::new(), 0.0);
+        for run in &self.runs {
+            times.extend(
+                run.discoveries
+                    .iter()
+                    .filter(|(id, _)| seen.insert(id))
+                    .map(|(_, at)| elapsed + at),
+            );
+            elapsed += run.seconds;
+        }
+        if self.runs.is_empty() {
+            let first =
+                self.findings.iter().map(|finding| finding.first_seen).min().unwrap_or_default();
+            times.extend(self.findings.iter().map(|finding| (finding.first_seen - first) as f64));
+        }
+        times.sort_by(f64::total_cmp);
+        let end = times.last().map_or(elapsed, |last| last.max(elapsed));
+        (times, end)
+    }
+}
