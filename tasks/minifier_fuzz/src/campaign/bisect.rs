@@ -1,70 +1,139 @@
 //! Which releases of a minifier have a bug.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use semver::Version;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::plan::Plan;
-use super::pool::for_each_number;
+use super::pool::{for_each_number, interrupted};
 use super::triage::Triager;
 use crate::case::Case;
 use crate::findings::Span;
-use crate::minifier::{Subject, Unloadable};
-use crate::verdict::{Kind, Verdict};
+use crate::minifier::{Family, Subject};
+use crate::verdict::{BadInput, Kind, Oracle, Verdict};
 
 /// The first look is this many releases, evenly spread. It doubles while none of them is wrong.
 const FIRST_PROBES: usize = 12;
 const MAX_PROBES: usize = 200;
+/// Each of its many releases takes tens of megabytes.
+const MAX_SWC_PROBES: usize = 24;
 
 /// Whether each release that was tried is wrong. `None` is for one that cannot tell.
-pub type Probes = BTreeMap<usize, Option<bool>>;
+type Probes = BTreeMap<usize, Option<bool>>;
 
-pub struct Bisection<'a> {
-    pub plan: &'a Plan,
-    pub releases: &'a [Version],
-    pub case: &'a Case,
+/// A program whose history is wanted, and how to judge it.
+pub struct Suspect {
+    pub plan: Plan,
+    pub case: Case,
     /// How it is known to fail, if it is.
     pub kind: Option<Kind>,
+}
+
+pub struct Dating {
+    pub spans: Vec<Span>,
+    pub tried: usize,
+    /// The releases that were tried and could not tell.
+    pub untestable: Vec<String>,
+}
+
+impl Dating {
+    pub fn is_judged(&self) -> bool {
+        self.untestable.len() < self.tried
+    }
+}
+
+/// Whether each output of each case was wrong, so that releases which agree share one run.
+#[derive(Default)]
+pub(super) struct Outputs(Mutex<HashMap<(u64, u64), Option<bool>>>);
+
+impl Outputs {
+    /// The answer for case `number`, which `judge` gives only if the output is new.
+    pub fn recall(
+        &self,
+        triager: &mut Triager,
+        (number, case): (u64, &Case),
+        judge: impl FnOnce(&mut Triager) -> Result<Option<bool>>,
+    ) -> Result<Option<bool>> {
+        // These verdicts rest on further calls to the minifier, not on one output.
+        if triager.plan.invariants || triager.plan.edits {
+            return judge(triager);
+        }
+        let output = triager.judge.minify(case, Oracle::Behaviour, triager.plan.patience)?;
+        let key = (number, xxh3_64(output.unwrap_or_else(|it| format!("{it:?}")).as_bytes()));
+        let known = self.0.lock().expect("no job panicked").get(&key).copied();
+        let wrong = known.map_or_else(|| judge(triager), Ok)?;
+        self.0.lock().expect("no job panicked").insert(key, wrong);
+        Ok(wrong)
+    }
+}
+
+/// `None` for a release that npm no longer has, or that does not run here.
+pub(super) fn open_release(plan: &Plan, version: &Version) -> Result<Option<(Subject, Triager)>> {
+    let opened = Subject::release(plan.family, version)
+        .and_then(|subject| Triager::new(plan, &subject).map(|triager| (subject, triager)));
+    match opened {
+        Err(error) if error.is::<BadInput>() => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
+/// Fetching and loading a release costs far more than a probe, so each is asked about every suspect.
+pub struct Bisection<'a> {
+    pub family: Family,
+    pub releases: &'a [Version],
+    pub suspects: &'a [Suspect],
     pub jobs: usize,
 }
 
 impl Bisection<'_> {
-    /// `first` are releases to try whatever else is.
-    pub fn run(&self, first: impl IntoIterator<Item = usize>) -> Result<Probes> {
-        let mut probes = Probes::new();
-        let mut wanted: Vec<usize> = first.into_iter().collect();
-        loop {
-            wanted.extend(next_probes(&probes, self.releases.len()));
-            wanted.sort_unstable();
-            wanted.dedup();
-            if wanted.is_empty() {
-                return Ok(probes);
+    /// A result for each suspect. `first` are releases to try whatever else is.
+    pub fn run(
+        &self,
+        first: impl IntoIterator<Item = usize>,
+        mut progress: impl FnMut(&Version),
+    ) -> Result<Vec<Dating>> {
+        let max_probes = if self.family == Family::Swc { MAX_SWC_PROBES } else { MAX_PROBES };
+        let (mut probes, outputs) = (vec![Probes::new(); self.suspects.len()], Outputs::default());
+        let mut wanted: BTreeSet<usize> = first.into_iter().collect();
+        while !probes.is_empty() {
+            wanted.extend(
+                probes.iter().flat_map(|it| next_probes(it, self.releases.len(), max_probes)),
+            );
+            let round = Vec::from_iter(std::mem::take(&mut wanted));
+            if round.is_empty() {
+                break;
             }
-            let probe =
-                |(): &mut (), task| Ok((wanted[task as usize], self.probe(wanted[task as usize])?));
-            for_each_number(
-                self.jobs,
-                0..wanted.len() as u64,
-                || Ok(()),
-                probe,
-                |(index, wrong)| {
+            let probe = |(): &mut (), task: u64| {
+                let index = round[task as usize];
+                Ok((index, self.probe(&self.releases[index], &outputs)?))
+            };
+            let keep = |(index, answers): (usize, Vec<Option<bool>>)| {
+                progress(&self.releases[index]);
+                for (probes, wrong) in probes.iter_mut().zip(answers) {
                     probes.insert(index, wrong);
-                    Ok(())
-                },
-            )?;
-            anyhow::ensure!(!super::interrupted(), "interrupted");
-            wanted.clear();
+                }
+                Ok(())
+            };
+            for_each_number(self.jobs, 0..round.len() as u64, || Ok(()), probe, keep)?;
+            ensure!(!interrupted(), "interrupted");
         }
+        Ok(probes.iter().map(|probes| date(probes, self.releases)).collect())
     }
 
-    fn probe(&self, index: usize) -> Result<Option<bool>> {
-        let subject = Subject::release(self.plan.family, &self.releases[index])?;
-        let mut triager = match Triager::new(self.plan, &subject) {
-            Err(error) if error.is::<Unloadable>() => return Ok(None),
-            triager => triager?,
+    fn probe(&self, version: &Version, outputs: &Outputs) -> Result<Vec<Option<bool>>> {
+        let Some((_, mut triager)) = open_release(&self.suspects[0].plan, version)? else {
+            return Ok(vec![None; self.suspects.len()]);
         };
-        Ok(is_wrong(&triager.examine(self.case.clone(), String::new())?.verdict, self.kind))
+        let ask = |(number, Suspect { plan, case, kind }): (u64, &Suspect)| {
+            triager.plan = plan.clone();
+            outputs.recall(&mut triager, (number, case), |triager| {
+                Ok(is_wrong(&triager.examine(case.clone(), String::new())?.verdict, *kind))
+            })
+        };
+        (0..).zip(self.suspects).map(ask).collect()
     }
 }
 
@@ -82,7 +151,7 @@ pub fn is_wrong(verdict: &Verdict, known: Option<Kind>) -> Option<bool> {
     }
 }
 
-fn next_probes(probes: &Probes, count: usize) -> Vec<usize> {
+fn next_probes(probes: &Probes, count: usize, max_probes: usize) -> Vec<usize> {
     let untried = |index: &usize| !probes.contains_key(index);
     let spread =
         |points: usize| (0..=points).map(move |point| point * (count - 1) / points).filter(untried);
@@ -92,7 +161,7 @@ fn next_probes(probes: &Probes, count: usize) -> Vec<usize> {
         Some(points * 2).filter(|_| answers.iter().all(|(_, wrong)| !wrong))
     });
     if let Some(points) = grids
-        .take_while(|points| *points <= MAX_PROBES)
+        .take_while(|points| *points <= max_probes)
         .find(|points| spread(*points).next().is_some())
     {
         return spread(points).collect();
@@ -108,22 +177,23 @@ fn next_probes(probes: &Probes, count: usize) -> Vec<usize> {
     marks.windows(2).filter(|pair| pair[0].1 != pair[1].1).filter_map(middle).collect()
 }
 
-/// The runs of wrong releases among `answers`, which are oldest first.
-pub fn spans<'a>(answers: impl Iterator<Item = (&'a Version, bool)>) -> Vec<Span> {
-    let (mut spans, mut was_wrong) = (Vec::<Span>::new(), false);
-    for (position, (version, wrong)) in answers.enumerate() {
-        match spans.last_mut() {
-            Some(open) if was_wrong && !wrong => open.fixed_in = Some(version.to_string()),
-            _ if wrong && !was_wrong => spans.push(Span {
-                first_bad: version.to_string(),
-                since_oldest: position == 0,
+fn date(probes: &Probes, releases: &[Version]) -> Dating {
+    let (mut spans, mut untestable, mut was_wrong) = (Vec::<Span>::new(), Vec::new(), None);
+    for (&index, &wrong) in probes {
+        let version = releases[index].to_string();
+        match (was_wrong, wrong, spans.last_mut()) {
+            (_, None, _) => untestable.push(version),
+            (Some(true), Some(false), Some(open)) => open.fixed_in = Some(version),
+            (None | Some(false), Some(true), _) => spans.push(Span {
+                first_bad: version,
+                since_oldest: was_wrong.is_none(),
                 fixed_in: None,
             }),
             _ => {}
         }
-        was_wrong = wrong;
+        was_wrong = wrong.or(was_wrong);
     }
-    spans
+    Dating { spans, tried: probes.len(), untestable }
 }
 
 #[cfg(test)]
@@ -134,12 +204,11 @@ mod tests {
     fn search(truth: impl Fn(usize) -> Option<bool>) -> (Vec<String>, usize) {
         let releases: Vec<Version> = (0..100).map(|minor| Version::new(0, minor, 0)).collect();
         let mut probes = Probes::new();
-        while let wanted @ [_, ..] = &next_probes(&probes, releases.len())[..] {
+        while let wanted @ [_, ..] = &next_probes(&probes, releases.len(), MAX_PROBES)[..] {
             probes.extend(wanted.iter().map(|&index| (index, truth(index))));
         }
-        let answers =
-            probes.iter().filter_map(|(index, wrong)| Some((&releases[*index], (*wrong)?)));
-        (spans(answers).iter().map(ToString::to_string).collect(), probes.len())
+        let Dating { spans, tried, .. } = date(&probes, &releases);
+        (spans.iter().map(ToString::to_string).collect(), tried)
     }
 
     #[test]

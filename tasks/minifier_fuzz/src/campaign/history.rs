@@ -1,21 +1,17 @@
 //! The same cases on a range of releases: what each release broke, and what it fixed.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use anyhow::Result;
 use semver::Version;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::bisect::{is_wrong, spans};
-use super::plan::Plan;
+use super::bisect::{Bisection, Dating, Outputs, Suspect, is_wrong, open_release};
+use super::plan::{Origin, Plan};
 use super::pool::{for_each_number, interrupted};
 use super::source::Source;
 use super::triage::Triager;
-use crate::case::Case;
 use crate::findings::{Span, Witness, features};
-use crate::minifier::{Subject, Unloadable};
-use crate::verdict::Oracle;
 
 /// A bug, told from others by its witness and by the releases that it affects.
 pub struct Episode {
@@ -42,131 +38,81 @@ pub struct History<'a> {
     pub jobs: usize,
 }
 
-/// A case's number, and a hash of its output.
-type Output = (u64, u64);
-/// Whether each output was wrong.
-type Known = HashMap<Output, Option<bool>>;
-
-fn hash_output(triager: &mut Triager, case: &Case) -> Result<u64> {
-    let output = triager.judge.minify(case, Oracle::Behaviour, triager.plan.patience)?;
-    Ok(xxh3_64(output.unwrap_or_else(|failure| failure.detail).as_bytes()))
+/// What one release made of one case.
+#[derive(Default)]
+struct Judged {
+    wrong: Option<bool>,
+    executed: bool,
+    witnesses: Vec<Witness>,
 }
 
 impl History<'_> {
     pub fn sweep(&self, releases: &[Version], mut progress: impl FnMut(&Version)) -> Result<Sweep> {
-        let (mut sweep, mut known) = (Sweep::default(), Known::new());
+        let (mut sweep, outputs) = (Sweep::default(), Outputs::default());
         let mut witnesses = BTreeMap::<(String, String), (Witness, u64)>::new();
-        let mut subjects = Vec::new();
         for version in releases.iter().take_while(|_| !interrupted()) {
             progress(version);
-            let subject = Subject::release(self.plan.family, version)?;
-            match subject.start() {
-                Err(error) if error.is::<Unloadable>() => {
-                    sweep.unloadable.push(version.clone());
-                    continue;
-                }
-                started => drop(started?),
+            let Some((subject, mut triager)) = open_release(self.plan, version)? else {
+                sweep.unloadable.push(version.clone());
+                continue;
+            };
+            if sweep.ran.is_empty() {
+                triager.judge.pass_controls(self.plan.oracles(), self.plan.rigor())?;
             }
             let plan = Plan { minifier: subject.to_string(), ..self.plan.clone() };
-            if subjects.is_empty() {
-                Triager::new(&plan, &subject)?.judge.pass_controls(plan.oracles(), plan.rigor())?;
-            }
-            let mut learnt = Known::new();
-            for_each_number(
-                self.jobs,
-                self.numbers.clone(),
-                || Triager::new(&plan, &subject),
-                |triager, number| self.judge(triager, number, &known),
-                |(key, wrong, reduced): (_, Option<bool>, Vec<Witness>)| {
-                    sweep.outputs += 1;
-                    sweep.executed += u64::from(!known.contains_key(&key));
-                    learnt.insert(key, wrong);
-                    sweep.inconclusive += u64::from(wrong.is_none());
-                    for witness in reduced {
-                        witnesses
-                            .entry((witness.id(), witness.case.source.clone()))
-                            .or_insert((witness, 0))
-                            .1 += 1;
-                    }
-                    Ok(())
-                },
-            )?;
-            known.extend(learnt);
-            sweep.ran.push(version.clone());
-            subjects.push(subject);
+            let count = |judged: Judged| {
+                sweep.outputs += 1;
+                sweep.executed += u64::from(judged.executed);
+                sweep.inconclusive += u64::from(judged.wrong.is_none());
+                for witness in judged.witnesses {
+                    let key = (witness.id(), witness.case.source.clone());
+                    witnesses.entry(key).or_insert((witness, 0)).1 += 1;
+                }
+                Ok(())
+            };
+            let start = || Triager::new(&plan, &subject);
+            let judge = |triager: &mut Triager, number| self.judge(triager, number, &outputs);
+            for_each_number(self.jobs, self.numbers.clone(), start, judge, count)?;
+            sweep.ran.extend((!interrupted()).then(|| version.clone()));
         }
-        sweep.episodes =
-            regroup(self.date(witnesses.into_values().collect(), &sweep.ran, &subjects)?);
+        sweep.episodes = regroup(self.date(witnesses.into_values().collect(), &sweep.ran)?);
         Ok(sweep)
     }
 
-    /// Output that an earlier release gave is not run again. Each new wrong output is reduced,
-    /// since it may show another bug.
-    fn judge(
-        &self,
-        triager: &mut Triager,
-        number: u64,
-        known: &Known,
-    ) -> Result<(Output, Option<bool>, Vec<Witness>)> {
-        let Ok(case) = self.source.case(number) else { return Ok(((number, 0), None, Vec::new())) };
-        let key = (number, hash_output(triager, &case)?);
-        if let Some(&wrong) = known.get(&key) {
-            return Ok((key, wrong, Vec::new()));
-        }
-        let examined = triager.examine(case, self.source.name(number))?;
-        let wrong = is_wrong(&examined.verdict, None);
-        let reduced = match examined.witness.filter(|_| wrong == Some(true)) {
-            Some(witness) if self.plan.shrink => triager.shrink(&witness, &mut |_, _| false)?,
-            witness => witness.into_iter().collect(),
-        };
-        Ok((key, wrong, reduced))
+    /// Each new wrong output is reduced, since it may show another bug.
+    fn judge(&self, triager: &mut Triager, number: u64, outputs: &Outputs) -> Result<Judged> {
+        let mut judged = Judged::default();
+        let Ok(case) = self.source.case(number) else { return Ok(judged) };
+        judged.wrong = outputs.recall(triager, (number, &case), |triager| {
+            let examined = triager.examine(case.clone(), self.source.name(number))?;
+            let wrong = is_wrong(&examined.verdict, None);
+            judged.executed = true;
+            judged.witnesses = match examined.witness.filter(|_| wrong == Some(true)) {
+                Some(witness) if self.plan.shrink => triager.shrink(&witness, &mut |_, _| false)?,
+                witness => witness.into_iter().collect(),
+            };
+            Ok(wrong)
+        })?;
+        Ok(judged)
     }
 
     /// Tries every witness on every release. A whole program's history mixes all its bugs.
-    fn date(
-        &self,
-        witnesses: Vec<(Witness, u64)>,
-        releases: &[Version],
-        subjects: &[Subject],
-    ) -> Result<Vec<Episode>> {
-        let plan = Plan { origin: super::Origin::Files, edits: false, ..self.plan.clone() };
-        let mut answers = vec![Vec::new(); witnesses.len()];
-        let mut known = Known::new();
-        for (version, subject) in releases.iter().zip(subjects) {
-            let mut learnt = Known::new();
-            let judge = |triager: &mut Triager, index: u64| {
-                let Witness { case, failure, .. } = &witnesses[index as usize].0;
-                let key = (index, hash_output(triager, case)?);
-                if let Some(&wrong) = known.get(&key) {
-                    return Ok((key, wrong));
-                }
-                Ok((
-                    key,
-                    is_wrong(
-                        &triager.examine(case.clone(), String::new())?.verdict,
-                        Some(failure.kind),
-                    ),
-                ))
-            };
-            for_each_number(
-                self.jobs,
-                0..witnesses.len() as u64,
-                || Triager::new(&plan, subject),
-                judge,
-                |(key, wrong)| {
-                    learnt.insert(key, wrong);
-                    answers[key.0 as usize].extend(wrong.map(|wrong| (version, wrong)));
-                    Ok(())
-                },
-            )?;
-            known.extend(learnt);
-        }
-        let episode = |((witness, count), answers): (_, Vec<_>)| Episode {
-            witness,
-            count,
-            spans: spans(answers.into_iter()),
+    fn date(&self, witnesses: Vec<(Witness, u64)>, releases: &[Version]) -> Result<Vec<Episode>> {
+        let suspect = |(witness, _): &(Witness, u64)| {
+            let mut plan = Plan { origin: Origin::Files, edits: false, ..self.plan.clone() };
+            Suspect { case: plan.adopt(witness), plan, kind: Some(witness.failure.kind) }
         };
-        Ok(witnesses.into_iter().zip(answers).map(episode).collect())
+        // An interrupted sweep keeps its witnesses, undated.
+        let suspects: Vec<Suspect> =
+            witnesses.iter().filter(|_| !interrupted()).map(suspect).collect();
+        let Self { plan: &Plan { family, .. }, jobs, .. } = *self;
+        let bisection = Bisection { family, releases, suspects: &suspects, jobs };
+        let mut datings = bisection.run(0..releases.len(), |_| {})?.into_iter();
+        let episode = |(witness, count)| {
+            let spans = datings.next().map(|Dating { spans, .. }| spans).unwrap_or_default();
+            Episode { witness, spans, count }
+        };
+        Ok(witnesses.into_iter().map(episode).collect())
     }
 }
 

@@ -18,8 +18,8 @@ mod upgrade;
 mod worker;
 
 pub use baseline::Baseline;
-pub use bisect::{Bisection, spans};
-pub use history::{Episode, History};
+pub use bisect::{Bisection, Dating, Suspect, is_wrong};
+pub use history::{Episode, History, Sweep};
 pub use merge::merge;
 pub use plan::{Engines, Origin, Plan};
 pub use pool::{for_each_number, interrupted, stop_on_interrupt};

@@ -63,8 +63,9 @@ pub enum Command {
     Mark(Marking),
     /// Find the release that broke a program and the one that fixed it
     Bisect {
-        /// A program, or a finding's id or folder
-        file: PathBuf,
+        /// Programs, findings by id or folder, or folders of findings or seeds [default: --out]
+        #[arg(value_name = "FILE")]
+        targets: Vec<PathBuf>,
         /// Search only these releases; both ends count and either may be left out
         #[arg(long, value_name = "OLD..NEW", value_parser = parse_releases, default_value = "..")]
         releases: Releases,

@@ -1,12 +1,15 @@
 //! The command line: one function for each command, and the exit status.
 
 mod arguments;
+mod bisect;
 mod diff;
 mod fuzz;
+mod history;
 mod releases;
 mod replay;
 mod results;
 mod setup;
+mod specimen;
 mod summary;
 
 use std::io::{ErrorKind, Write};
@@ -88,10 +91,10 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
         Command::Generate { cases } => fuzz::generate(cases, common),
         Command::Replay { dir } => replay::replay(dir.as_deref(), common),
         Command::Mark(marking) => results::mark(marking, common),
-        Command::Bisect { file, releases, every_release } => {
-            releases::bisect(file, releases, *every_release, common)
+        Command::Bisect { targets, releases, every_release } => {
+            bisect::bisect(targets, releases, *every_release, common)
         }
-        Command::History { releases, cases } => releases::history(releases, cases, common),
+        Command::History { releases, cases } => history::history(releases, cases, common),
         Command::Diff { old, new, cases } => diff::diff(old, new, cases, common),
         Command::Merge { dirs } => results::merge(dirs, common),
         Command::Report { dir } => results::report(dir.as_deref(), common),

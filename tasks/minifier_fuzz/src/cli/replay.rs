@@ -3,53 +3,42 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::arguments::Common;
+use super::specimen::Specimen;
 use super::summary::{finding_json, tally_json};
 use super::{Exit, print, print_json};
-use crate::campaign::{Origin, Tally, Triager, for_each_number};
-use crate::case::Case;
-use crate::corpus::{Seed, read_seeds};
-use crate::findings::{Finding, Store};
-use crate::minifier::{Family, Subject};
+use crate::campaign::{Origin, Suspect, Tally, Triager, for_each_number, interrupted, is_wrong};
+use crate::findings::Finding;
+use crate::minifier::Subject;
 use crate::verdict::{Verdict, bad_input};
 
-enum Item {
-    Finding(Box<Finding>),
-    Seed(Seed),
+/// A specimen, and its verdict on each minifier that it was tried on.
+struct Row {
+    specimen: Specimen,
+    cells: Vec<(Subject, Verdict)>,
 }
 
-impl Item {
-    fn name(&self) -> &str {
-        match self {
-            Self::Finding(finding) => &finding.id,
-            Self::Seed(seed) => &seed.name,
-        }
-    }
-
-    /// The minifier that it was recorded on, and the verdict.
-    fn recorded(&self) -> (&str, &str) {
-        match self {
-            Self::Finding(finding) => (&finding.witness.minifier, "failed"),
-            Self::Seed(seed) => (&seed.minifier, &seed.verdict),
-        }
+impl Row {
+    fn fails(&self) -> bool {
+        self.cells.iter().any(|(_, verdict)| verdict.failure().is_some())
     }
 
     /// A failure that nobody has marked known, or that a seed does not expect.
-    fn is_news(&self, verdict: &Verdict) -> bool {
-        verdict.failure().is_some()
-            && match self {
-                Self::Finding(finding) => !finding.is_known(),
-                Self::Seed(seed) => seed.verdict != "failed",
-            }
+    fn is_news(&self) -> bool {
+        let specimen = &self.specimen;
+        self.fails() && !specimen.finding().map_or(specimen.verdict == "failed", Finding::is_known)
     }
 
-    fn outcome(&self, subject: &Subject, verdict: &Verdict) -> &'static str {
-        let (minifier, recorded) = self.recorded();
-        let is_own = Subject::family_of(minifier).is_ok_and(|family| family == subject.family);
-        match (verdict, is_own && recorded == "failed") {
+    fn outcome(&self, (subject, verdict): &(Subject, Verdict)) -> &'static str {
+        let specimen = &self.specimen;
+        let failed_here = specimen.belongs_to(subject.family) && specimen.verdict == "failed";
+        match (verdict, failed_here) {
+            (Verdict::Failed(_), _) if is_wrong(verdict, specimen.kind()).is_none() => {
+                "other fault"
+            }
             (Verdict::Failed(_), true) => "still fails",
             (Verdict::Failed(_), false) => "fails",
             (Verdict::Equivalent, true) => "fixed",
@@ -59,150 +48,114 @@ impl Item {
     }
 }
 
-/// An item's verdict on each minifier that it was tried on.
-type Row = Vec<(Subject, Verdict)>;
-
 pub fn replay(folder: Option<&Path>, common: &Common) -> Result<Exit> {
-    let (items, store) = read_items(folder.unwrap_or(common.out()), common)?;
-    let mut rows: Vec<Row> = vec![Vec::new(); items.len()];
-    let mut chosen: Vec<(&str, Vec<usize>)> =
-        common.minifier.iter().map(|spec| (spec.as_str(), (0..items.len()).collect())).collect();
-    if chosen.is_empty() {
-        let mut by_minifier = BTreeMap::<&str, Vec<usize>>::new();
-        items.iter().enumerate().for_each(|(index, item)| {
-            by_minifier.entry(item.recorded().0).or_default().push(index)
-        });
-        // Findings come from other people's machines too, and must not choose what runs on this one.
-        if let Some(spec) = by_minifier.keys().find(|spec| !Subject::is_published(spec)) {
-            return Err(bad_input!(
-                "a record names a local minifier, {spec:?}: to run it, give it as --minifier"
-            ));
-        }
-        chosen.extend(by_minifier);
-    }
-    for (spec, indices) in &chosen {
+    let specimens = Specimen::read_recorded(folder.unwrap_or(common.out()), common)?;
+    let mut cells = vec![Vec::new(); specimens.len()];
+    for (spec, indices) in assign_minifiers(&specimens, common)? {
         let subject = Subject::resolve(spec)?;
         let plan = common.plan_for(Origin::Files, &subject);
         let judge = |triager: &mut Triager, position: u64| {
             let index = indices[position as usize];
-            let mut plan = plan.clone();
-            let case = match &items[index] {
-                Item::Finding(finding) => plan.adopt(&finding.witness),
-                Item::Seed(seed) => for_family(seed, subject.family),
-            };
+            let Suspect { plan, case, .. } = specimens[index].suspect(plan.clone());
             triager.plan = plan;
             Ok((index, triager.examine(case, String::new())?.verdict))
         };
-        for_each_number(
-            common.jobs(),
-            0..indices.len() as u64,
-            || Triager::new(&plan, &subject),
-            judge,
-            |(index, verdict)| {
-                if let Some(store) = &store {
-                    store.update(items[index].name(), |finding| {
-                        drop(finding.replays.insert(subject.to_string(), verdict.name().to_owned()))
-                    })?;
-                }
-                rows[index].push((subject.clone(), verdict));
-                Ok(())
-            },
-        )?;
+        let keep = |(index, verdict): (usize, Verdict)| {
+            specimens[index].record(|finding| {
+                finding.replays.insert(subject.to_string(), verdict.name().to_owned());
+            })?;
+            cells[index].push((subject.clone(), verdict));
+            Ok(())
+        };
+        let start = || Triager::new(&plan, &subject);
+        for_each_number(common.jobs(), 0..indices.len() as u64, start, judge, keep)?;
+        ensure!(!interrupted(), "interrupted");
     }
 
     let mut tally = Tally::default();
-    rows.iter().flatten().for_each(|(_, verdict)| tally.count(verdict));
-    if common.json {
-        print_json(&as_json(&items, &rows, &tally))?
-    } else {
-        print(&as_table(&items, &rows, common))?
+    cells.iter().flatten().for_each(|(_, verdict)| tally.count(verdict));
+    let rows: Vec<Row> =
+        specimens.into_iter().zip(cells).map(|(specimen, cells)| Row { specimen, cells }).collect();
+    match common.json {
+        true => print_json(&as_json(&rows, &tally))?,
+        false => print(&as_table(&rows, !common.minifier.is_empty()))?,
     }
-    let news = items
-        .iter()
-        .zip(&rows)
-        .any(|(item, row)| row.iter().any(|(_, verdict)| item.is_news(verdict)));
-    Ok(Exit::of(news, &tally))
+    Ok(Exit::of(rows.iter().any(Row::is_news), &tally))
 }
 
-fn for_family(seed: &Seed, family: Family) -> Case {
-    let mut case = seed.case.clone();
-    case.options.native.take_if(|_| Subject::family_of(&seed.minifier).ok() != Some(family));
-    case
-}
-
-fn read_items(folder: &Path, common: &Common) -> Result<(Vec<Item>, Option<Store>)> {
-    if let Some(seeds) = read_seeds(folder)? {
-        return Ok((seeds.into_iter().map(Item::Seed).collect(), None));
+/// Each minifier to run, and the specimens that it gets: all, or else those recorded on it.
+fn assign_minifiers<'a>(
+    specimens: &'a [Specimen],
+    common: &'a Common,
+) -> Result<Vec<(&'a str, Vec<usize>)>> {
+    if !common.minifier.is_empty() {
+        let with_all = |spec: &'a String| (spec.as_str(), (0..specimens.len()).collect());
+        return Ok(common.minifier.iter().map(with_all).collect());
     }
-    let (store, findings) = match common.finding(folder)? {
-        Some((store, finding)) => (store, vec![finding]),
-        None => {
-            let store = super::results::open_existing(folder)?;
-            let findings = store.all()?;
-            (store, findings)
-        }
-    };
-    Ok((
-        findings.into_iter().map(|finding| Item::Finding(Box::new(finding))).collect(),
-        Some(store),
-    ))
+    let mut by_minifier = BTreeMap::<&str, Vec<usize>>::new();
+    for (index, specimen) in specimens.iter().enumerate() {
+        by_minifier.entry(&specimen.minifier).or_default().push(index);
+    }
+    // Findings come from other people's machines too, and must not choose what runs on this one.
+    if let Some(spec) = by_minifier.keys().find(|spec| !Subject::is_published(spec)) {
+        return Err(bad_input!(
+            "a record names a local minifier, {spec:?}: to run it, give it as --minifier"
+        ));
+    }
+    Ok(by_minifier.into_iter().collect())
 }
 
-fn as_json(items: &[Item], rows: &[Row], tally: &Tally) -> serde_json::Value {
-    let (mut object, mut results, mut live) = (tally_json(tally), Vec::new(), Vec::new());
-    for (item, row) in items.iter().zip(rows) {
-        results.extend(row.iter().map(|(subject, verdict)| {
+fn as_json(rows: &[Row], tally: &Tally) -> serde_json::Value {
+    let results = rows.iter().flat_map(|row| {
+        row.cells.iter().map(|cell @ (subject, verdict)| {
             json!({
-                "case": item.name(), "minifier": subject.to_string(), "verdict": verdict.name(),
-                "reason": verdict.reason(), "outcome": item.outcome(subject, verdict), "recorded": item.recorded().1,
+                "case": row.specimen.name, "minifier": subject.to_string(),
+                "verdict": verdict.name(), "reason": verdict.reason(),
+                "outcome": row.outcome(cell), "recorded": row.specimen.verdict,
             })
-        }));
-        if let Item::Finding(finding) = item
-            && row.iter().any(|(_, verdict)| verdict.failure().is_some())
-        {
-            live.push(finding_json(finding, finding.count()));
-        }
-    }
-    (object["results"], object["findings"]) = (results.into(), live.into());
+        })
+    });
+    let live = rows.iter().filter(|row| row.fails()).filter_map(|row| row.specimen.finding());
+    let mut object = tally_json(tally);
+    object["results"] = results.collect();
+    object["findings"] = live.map(|finding| finding_json(finding, finding.count())).collect();
     object
 }
 
-fn as_table(items: &[Item], rows: &[Row], common: &Common) -> String {
-    let name_width = items.iter().map(|item| item.name().len()).max().unwrap_or_default();
-    let width = rows
-        .iter()
-        .flatten()
-        .map(|(subject, _)| subject.to_string().len())
-        .fold("still fails".len(), usize::max);
-    let line = |name: &str, cells: Vec<String>, title: &str| {
-        let cells: String = cells.iter().map(|cell| format!("  {cell:<width$}")).collect();
-        format!("{name:<name_width$}{cells}  {title}").trim_end().to_owned()
-    };
-    let header = rows.first().filter(|_| !common.minifier.is_empty());
-    let mut lines: Vec<String> = header
-        .map(|row| line("", row.iter().map(|(subject, _)| subject.to_string()).collect(), ""))
-        .into_iter()
-        .collect();
-    let mut totals = BTreeMap::<&str, usize>::new();
-    for (item, row) in items.iter().zip(rows) {
-        let mut cells = Vec::new();
-        for (subject, verdict) in row {
-            cells.extend(header.is_none().then(|| subject.to_string()));
-            cells.push(item.outcome(subject, verdict).to_owned());
-            *totals.entry(item.outcome(subject, verdict)).or_default() += 1;
-        }
-        lines.push(line(
-            item.name(),
-            cells,
-            &if let Item::Finding(finding) = item { finding.title() } else { String::new() },
-        ));
+/// With `shared_minifiers` each minifier heads a column. Otherwise each row names its own.
+fn as_table(rows: &[Row], shared_minifiers: bool) -> String {
+    let minifiers =
+        |row: &Row| row.cells.iter().map(|(subject, _)| subject.to_string()).collect::<Vec<_>>();
+    let mut table: Vec<Vec<String>> = Vec::new();
+    if let Some(first) = rows.first().filter(|_| shared_minifiers) {
+        table.push([vec![String::new()], minifiers(first)].concat());
     }
-    lines.push(
-        totals
-            .iter()
-            .map(|(outcome, count)| format!("{outcome}: {count}"))
-            .collect::<Vec<_>>()
-            .join(", "),
-    );
-    lines.join("\n")
+    let mut totals = BTreeMap::<&str, usize>::new();
+    for row in rows {
+        let mut line = vec![row.specimen.name.clone()];
+        if !shared_minifiers {
+            line.extend(minifiers(row));
+        }
+        for outcome in row.cells.iter().map(|cell| row.outcome(cell)) {
+            *totals.entry(outcome).or_default() += 1;
+            line.push(outcome.to_owned());
+        }
+        line.extend(row.specimen.finding().map(Finding::title));
+        table.push(line);
+    }
+    let totals: Vec<String> =
+        totals.iter().map(|(outcome, count)| format!("{outcome}: {count}")).collect();
+    align(&table) + &totals.join(", ")
+}
+
+fn align(table: &[Vec<String>]) -> String {
+    let mut widths = vec![0; table.iter().map(Vec::len).max().unwrap_or_default()];
+    for (column, cell) in table.iter().flat_map(|line| line.iter().enumerate()) {
+        widths[column] = cell.chars().count().max(widths[column]);
+    }
+    let pad = |line: &Vec<String>| {
+        let cells = line.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}  "));
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    table.iter().map(pad).collect()
 }

@@ -10,7 +10,7 @@ mod subject;
 pub use family::Family;
 pub use install::releases;
 pub use oxc::Embedded;
-pub use remote::{EMBEDDED_ROLE, Unloadable};
+pub use remote::EMBEDDED_ROLE;
 pub use subject::Subject;
 
 use std::borrow::Cow;

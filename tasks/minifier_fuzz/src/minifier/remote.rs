@@ -12,16 +12,6 @@ use crate::verdict::bad_input;
 pub const EMBEDDED_ROLE: &str = "oxc";
 const PACKAGE_WORKER: &str = include_str!("../../js/minifier-worker.js");
 
-/// Marks the error of a package that is installed but does not run here.
-#[derive(Debug)]
-pub struct Unloadable;
-
-impl std::fmt::Display for Unloadable {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("the minifier does not start")
-    }
-}
-
 pub struct Remote(Server);
 
 impl Remote {
@@ -43,7 +33,7 @@ impl Remote {
             let arguments = arguments.each_ref().map(String::as_str);
             Ok(node.worker(&["--max-old-space-size=3072"], PACKAGE_WORKER, &arguments))
         });
-        server.start().map_err(|error| bad_input!("{error:#}").context(Unloadable))?;
+        server.start().map_err(|error| bad_input!("{error:#}"))?;
         Ok(Self(server))
     }
 }

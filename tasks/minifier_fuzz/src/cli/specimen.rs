@@ -1,0 +1,90 @@
+//! The programs that `replay` and `bisect` take: findings, seeds and plain files.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::arguments::Common;
+use super::results::open_existing;
+use crate::campaign::{Plan, Suspect};
+use crate::case::Case;
+use crate::corpus::{DepthProbe, Seed, read_program, read_seeds};
+use crate::findings::{Finding, Store};
+use crate::minifier::{Family, Subject};
+use crate::verdict::Kind;
+
+pub struct Specimen {
+    pub name: String,
+    /// The minifier that it was recorded on, as `--minifier` takes it.
+    pub minifier: String,
+    /// The verdict that it got there.
+    pub verdict: String,
+    case: Case,
+    stored: Option<(Arc<Store>, Finding)>,
+}
+
+impl Specimen {
+    /// Reads a finding's id or folder, a folder of findings, or a folder of seeds.
+    pub fn read_recorded(path: &Path, common: &Common) -> Result<Vec<Self>> {
+        if let Some(seeds) = read_seeds(path)? {
+            let of_seed = |Seed { name, case, verdict, minifier }| Self {
+                name,
+                minifier,
+                verdict,
+                case,
+                stored: None,
+            };
+            return Ok(seeds.into_iter().map(of_seed).collect());
+        }
+        let (store, findings) = match common.finding(path)? {
+            Some((store, finding)) => (store, vec![finding]),
+            None => open_existing(path).and_then(|store| store.all().map(|all| (store, all)))?,
+        };
+        let store = Arc::new(store);
+        let of_finding = |finding: Finding| Self {
+            name: finding.id.clone(),
+            minifier: finding.witness.minifier.clone(),
+            verdict: "failed".to_owned(),
+            case: finding.witness.case.clone(),
+            stored: Some((store.clone(), finding)),
+        };
+        Ok(findings.into_iter().map(of_finding).collect())
+    }
+
+    /// A program that the user says fails, with the minifier and options on the command line.
+    pub fn read_file(path: &Path, common: &Common) -> Result<Self> {
+        Ok(Self {
+            name: path.display().to_string(),
+            minifier: common.minifier_spec()?.unwrap_or("oxc").to_owned(),
+            verdict: "failed".to_owned(),
+            case: read_program(path, &common.options(), &mut DepthProbe::new())?,
+            stored: None,
+        })
+    }
+
+    pub fn finding(&self) -> Option<&Finding> {
+        self.stored.as_ref().map(|(_, finding)| finding)
+    }
+
+    pub fn belongs_to(&self, family: Family) -> bool {
+        Subject::family_of(&self.minifier).is_ok_and(|own| own == family)
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        self.finding().map(|finding| finding.witness.failure.kind)
+    }
+
+    /// How to put it to the minifier of `plan`.
+    pub fn suspect(&self, mut plan: Plan) -> Suspect {
+        let mut case =
+            self.finding().map_or_else(|| self.case.clone(), |it| plan.adopt(&it.witness));
+        case.options.native.take_if(|_| !self.belongs_to(plan.family));
+        Suspect { plan, case, kind: self.kind() }
+    }
+
+    /// Writes what was learnt into the finding, if it is one.
+    pub fn record(&self, change: impl FnOnce(&mut Finding)) -> Result<()> {
+        self.stored.as_ref().map_or(Ok(()), |(store, finding)| store.update(&finding.id, change))
+    }
+}
