@@ -49,6 +49,7 @@ pub fn to_json(contents: &impl Serialize) -> Result<String> {
 pub fn replace(path: &Path, text: &str) -> Result<()> {
     let write = || {
         let mut file = tempfile::Builder::new()
+            .prefix(".partial-")
             .permissions(fs::Permissions::from_mode(0o666))
             .tempfile_in(path.parent().unwrap_or(path))?;
         file.as_file_mut().write_all(text.as_bytes())?;

@@ -41,9 +41,10 @@ pub fn merge(folders: &[PathBuf], into: &Store) -> Result<Record> {
     for (folder, shard) in &shards {
         let store = Store::open(folder)?;
         for id in shard.findings.keys().filter(|id| whole.findings.contains_key(*id)) {
-            let finding =
-                Finding { counts: Default::default(), ..store.get(&store.canonical(id.clone()))? };
-            let finding = Finding { id: into.canonical(finding.id.clone()), ..finding };
+            // A person may have deleted it.
+            let Some(finding) = store.find(&store.canonical(id.clone()))? else { continue };
+            let id = into.canonical(finding.id.clone());
+            let finding = Finding { id, counts: Default::default(), ..finding };
             into.insert_or(&finding, |stored| {
                 if !stored.is_known() && finding.is_known() {
                     stored.clone_from(&finding);
@@ -70,6 +71,7 @@ fn keep_earliest_findings(whole: &mut Record) {
 fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Record)>> {
     let mut shards = Vec::new();
     for folder in folders {
+        folder.metadata().map_err(|error| bad_input!("{}: {error}", folder.display()))?;
         let mut records = Record::read_all(folder)?;
         if records.iter().any(|record| record.shard.count > 1) {
             records.retain(|record| record.shard.count > 1);
@@ -82,11 +84,11 @@ fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Record)>> {
     shards.sort_by_key(|(_, record)| record.shard.index);
     let (first_folder, first) = &shards[0];
     let count = first.shard.count;
-    if let Some((folder, _)) = shards.iter().find(|(_, other)| {
-        (&other.plan, &other.seeds, other.shard.count) != (&first.plan, &first.seeds, count)
-    }) {
+    if let Some((folder, _)) =
+        shards.iter().find(|(_, other)| !other.same_campaign(first) || other.shard.count != count)
+    {
         return Err(bad_input!(
-            "{} and {} hold shards of different campaigns: flags, seeds or minifier differ",
+            "{} and {} hold shards of different campaigns: flags, seeds or versions differ",
             first_folder.display(),
             folder.display()
         ));

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::plan::{Origin, Plan};
 use super::tally::Tally;
-use crate::findings::Store;
+use crate::findings::{Finding, Store};
 use crate::process::{Costs, Usage};
 use crate::stored;
 
@@ -130,11 +130,33 @@ impl Record {
 
     /// Writes the record, and its counts to its findings.
     pub fn store(&self, store: &Store) -> Result<()> {
+        self.write(store)?;
         let campaign = self.id();
+        let mut findings = self.stored_findings(store)?.into_iter();
+        findings.try_for_each(|(finding, count)| store.set_count(&finding.id, &campaign, count))
+    }
+
+    /// The findings that it saw, with its counts. A person may have folded some into others, or
+    /// deleted them, while the campaign ran.
+    pub fn stored_findings(&self, store: &Store) -> Result<Vec<(Finding, u64)>> {
+        let store = Store::open(store.root())?;
+        let mut counts = BTreeMap::<String, u64>::new();
         for (id, seen) in &self.findings {
-            store.set_count(&store.canonical(id.clone()), &campaign, seen.count)?;
+            *counts.entry(store.canonical(id.clone())).or_default() += seen.count;
         }
-        self.write(store)
+        let mut findings = Vec::new();
+        for (id, count) in counts {
+            findings.extend(store.find(&id)?.map(|finding| (finding, count)));
+        }
+        Ok(findings)
+    }
+
+    /// Whether both are shards, or the whole, of one campaign.
+    pub fn same_campaign(&self, other: &Self) -> bool {
+        // Seeds give other programs in another release of this tool.
+        let tool = env!("CARGO_PKG_NAME");
+        (&self.plan, &self.seeds, self.versions.get(tool))
+            == (&other.plan, &other.seeds, other.versions.get(tool))
     }
 
     pub fn read_all(folder: &Path) -> Result<Vec<Self>> {

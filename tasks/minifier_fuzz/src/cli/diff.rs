@@ -10,7 +10,7 @@ use super::arguments::{Cases, Common};
 use super::fuzz::progress_bar;
 use super::summary::finding_json;
 use super::{Exit, print, print_json};
-use crate::campaign::{Changes, Source, Upgrade};
+use crate::campaign::{Changes, Source, Upgrade, interrupted};
 use crate::corpus::{DepthProbe, read_program};
 use crate::findings::Store;
 use crate::minifier::Subject;
@@ -32,6 +32,7 @@ pub fn diff(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit
 fn diff_minifiers(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit> {
     let origin = cases.origin()?;
     let subjects = [Subject::resolve(old)?, Subject::resolve(new)?];
+    subjects.iter().try_for_each(|subject| common.try_native_options(subject))?;
     let plans = subjects.each_ref().map(|subject| common.plan_for(origin.clone(), subject));
     let (source, store) = (Source::open(&plans[1])?, Store::open(common.out())?);
     let numbers = cases.numbers(&source);
@@ -73,7 +74,7 @@ fn diff_minifiers(old: &str, new: &str, cases: &Cases, common: &Common) -> Resul
     }
     Ok(match () {
         () if findings.iter().any(|(finding, _)| !finding.is_known()) => Exit::NewFinding,
-        () if !changes.drifted.is_empty() => Exit::Inconclusive,
+        () if !changes.drifted.is_empty() || interrupted() => Exit::Inconclusive,
         () => Exit::Clean,
     })
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::arguments::{Common, Marking};
 use super::summary::{Summary, finding_json};
 use super::{Exit, print, print_json};
-use crate::campaign::{self, Record};
+use crate::campaign::{self, Record, Shard};
 use crate::findings::{Report, Run, Store};
 use crate::stored;
 use crate::verdict::bad_input;
@@ -29,7 +29,7 @@ pub fn mark(marking: &Marking, common: &Common) -> Result<Exit> {
     let (store, finding) = common.finding(&marking.finding)?.ok_or_else(missing)?;
     let mut id = finding.id;
     if let Some(original) = &marking.duplicate_of {
-        if *original == id || original.contains('/') {
+        if *original == id {
             return Err(bad_input!(
                 "--duplicate-of takes the id of another finding in the same folder"
             ));
@@ -75,7 +75,12 @@ pub fn report(folder: Option<&Path>, common: &Common) -> Result<Exit> {
             .map(|(id, seen)| (store.canonical(id), seen.first_seconds))
             .collect(),
     };
-    let runs = Record::read_all(store.root())?.into_iter().map(run).collect();
+    let records = Record::read_all(store.root())?;
+    let is_merged = |shard: &Record| {
+        let is_whole = |record: &Record| record.shard == Shard::WHOLE;
+        !is_whole(shard) && records.iter().any(|it| is_whole(it) && it.same_campaign(shard))
+    };
+    let runs = records.iter().filter(|record| !is_merged(record)).cloned().map(run).collect();
     let report = Report::new(store.all()?, runs);
     let out = common.out.as_deref().unwrap_or(store.root());
     std::fs::create_dir_all(out).with_context(|| format!("cannot write to {}", out.display()))?;

@@ -78,7 +78,7 @@ impl Common {
     }
 
     /// A misspelt option would otherwise be reported as rejected input.
-    fn try_native_options(&self, subject: &Subject) -> Result<()> {
+    pub fn try_native_options(&self, subject: &Subject) -> Result<()> {
         if subject.family == Family::Cmd
             && (self.minifier_options.is_some() || self.options.is_some())
         {

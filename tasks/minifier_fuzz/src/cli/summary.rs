@@ -1,7 +1,5 @@
 //! How a campaign came out, for people and for scripts.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -49,14 +47,7 @@ impl<'a> Summary<'a> {
         store: &'a Store,
         baseline: Option<&'a Baseline>,
     ) -> Result<Self> {
-        let mut counts = BTreeMap::<String, u64>::new();
-        for (id, seen) in &record.findings {
-            *counts.entry(store.canonical(id.clone())).or_default() += seen.count;
-        }
-        let mut findings = counts
-            .into_iter()
-            .map(|(id, count)| Ok((store.get(&id)?, count)))
-            .collect::<Result<Vec<_>>>()?;
+        let mut findings = record.stored_findings(store)?;
         findings.sort_by_key(|(finding, count)| (finding.is_known(), std::cmp::Reverse(*count)));
         Ok(Self { record, store, baseline, findings })
     }

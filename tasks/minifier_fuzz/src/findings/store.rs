@@ -58,23 +58,23 @@ impl Store {
     }
 
     pub fn get(&self, id: &str) -> Result<Finding> {
-        Self::read_folder(&self.folder(id))?
-            .ok_or_else(|| bad_input!("{} has no finding {id}", self.root.display()))
+        self.find(id)?.ok_or_else(|| bad_input!("{} has no finding {id}", self.root.display()))
+    }
+
+    /// The folder's name is the id, so a stored file cannot direct a write elsewhere.
+    pub fn find(&self, id: &str) -> Result<Option<Finding>> {
+        if id.starts_with('.') || id.contains('/') {
+            return Ok(None);
+        }
+        let finding = Self::read_folder(&self.folder(id))?;
+        Ok(finding.map(|finding| Finding { id: id.to_owned(), ..finding }))
     }
 
     /// Every finding, by id.
     pub fn all(&self) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         for entry in fs::read_dir(&self.root).into_iter().flatten() {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if !name.starts_with('.') {
-                // The folder's name is the id, so a stored file cannot direct a write elsewhere.
-                findings.extend(
-                    Self::read_folder(&entry.path())?
-                        .map(|finding| Finding { id: name, ..finding }),
-                );
-            }
+            findings.extend(self.find(&entry?.file_name().to_string_lossy())?);
         }
         findings.sort_by(|left, right| left.id.cmp(&right.id));
         Ok(findings)
@@ -118,7 +118,7 @@ impl Store {
             if finding.is_known() {
                 return;
             }
-            if finding.counts.len() >= MAX_CAMPAIGNS {
+            if finding.counts.len() >= MAX_CAMPAIGNS && !finding.counts.contains_key(campaign) {
                 finding.counts = BTreeMap::from([("earlier".to_owned(), finding.count())]);
             }
             finding.counts.insert(campaign.to_owned(), count);

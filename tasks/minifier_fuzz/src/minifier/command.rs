@@ -9,8 +9,13 @@ use anyhow::Result;
 
 use super::{Minified, Minifier, Request};
 use crate::case::Goal;
-use crate::process::{Guarded, describe_exit};
+use crate::process::{Guarded, deaths_to_believe, describe_exit};
 use crate::verdict::bad_input;
+
+/// How a wrapper script reports what became of the minifier.
+const SHELL_CANNOT_RUN: i32 = 126;
+const SHELL_CANNOT_FIND: i32 = 127;
+const SHELL_SIGNALS: std::ops::Range<i32> = 129..160;
 
 pub struct Filter {
     pub words: Vec<String>,
@@ -44,23 +49,34 @@ impl Filter {
         if bytes.len() == limit {
             return Ok(Minified::Crashed("floods its output".to_owned()));
         }
-        let status = process.finish(request.timeout().max(Duration::from_secs(1)))?;
+        if !process.ends_within(request.timeout())? {
+            return Ok(Minified::Hung);
+        }
+        let status = process.finish(Duration::ZERO)?;
+        let ending = || describe_exit(status, &process.errors());
         Ok(match status.code() {
             Some(0) => {
                 Minified::Output { code: String::from_utf8_lossy(&bytes).into_owned(), map: None }
             }
-            Some(_) => Minified::Rejected(describe_exit(status, &process.errors())),
-            None => Minified::Crashed(describe_exit(status, &process.errors())),
+            Some(SHELL_CANNOT_RUN | SHELL_CANNOT_FIND) => {
+                let cause = process.errors().lines().next().unwrap_or_default().to_owned();
+                return Err(bad_input!("cannot run the minifier {}: {cause}", self.words[0]));
+            }
+            Some(code) if !SHELL_SIGNALS.contains(&code) => Minified::Rejected(ending()),
+            _ => Minified::Crashed(ending()),
         })
     }
 }
 
 impl Minifier for Filter {
     fn minify(&mut self, request: &Request) -> Result<Minified> {
-        match self.run(request)? {
-            // A death counts only when it repeats, since anything may kill a process.
-            Minified::Crashed(_) => self.run(request),
-            minified => Ok(minified),
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            match self.run(request)? {
+                Minified::Crashed(cause) if attempts < deaths_to_believe(&cause) => {}
+                minified => return Ok(minified),
+            }
         }
     }
 }

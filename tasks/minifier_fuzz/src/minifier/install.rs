@@ -1,13 +1,18 @@
 //! Fetching releases from npm into the user's cache.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use semver::Version;
 
 use crate::verdict::bad_input;
+
+const PARTIAL: &str = ".partial-";
+/// No install takes this long, so an older partial one was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 fn cache() -> Result<PathBuf> {
     std::env::var_os("MINIFIER_FUZZ_CACHE")
@@ -38,6 +43,10 @@ fn npm(arguments: &[&str], wanted: &str) -> Result<String> {
         "ETARGET" | "E404" => {
             bad_input!("npm has no {wanted}: `npm view {package} versions` lists the releases")
         }
+        "EBADPLATFORM" => bad_input!("{wanted} does not run on this platform: try another release"),
+        "ENOSPC" => anyhow::anyhow!(
+            "the disk has no room for {wanted}: free some, or set MINIFIER_FUZZ_CACHE"
+        ),
         _ => anyhow::anyhow!(
             "npm could not fetch {wanted} ({code}): check the network and `npm config get registry`, \
              or name a version that is already in {}",
@@ -73,18 +82,15 @@ pub fn install(package: &str, version: &Version) -> Result<PathBuf> {
         let cannot_write =
             || format!("cannot write to {}; set MINIFIER_FUZZ_CACHE", cache.display());
         fs::create_dir_all(&cache).with_context(cannot_write)?;
+        remove_abandoned(&cache);
         let aside = tempfile::Builder::new()
-            .prefix(".partial-")
+            .prefix(PARTIAL)
             .tempdir_in(&cache)
             .with_context(cannot_write)?;
         let prefix = aside.path().to_string_lossy();
-        let quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
-        npm(&[&["install", &wanted, "--prefix", &prefix], &quiet[..]].concat(), &wanted).or_else(
-            |_| {
-                // npm's own cache may be older than the release.
-                npm(&[&["install", &wanted, "--prefix", &prefix], &quiet[..3]].concat(), &wanted)
-            },
-        )?;
+        // No `--prefer-offline`: with stale listings, npm silently leaves out a new native part.
+        let flags = ["--ignore-scripts", "--include=optional", "--no-audit", "--no-fund"];
+        npm(&[["install", &wanted, "--prefix", &prefix], flags].concat(), &wanted)?;
         if let Err(error) = fs::rename(aside.path(), &home)
             && !home.exists()
         {
@@ -92,4 +98,14 @@ pub fn install(package: &str, version: &Version) -> Result<PathBuf> {
         }
     }
     Ok(home.join("node_modules").join(package))
+}
+
+/// Only frees space, so a failure does not matter.
+fn remove_abandoned(cache: &Path) {
+    for entry in fs::read_dir(cache).into_iter().flatten().flatten() {
+        let age = entry.metadata().ok().and_then(|folder| folder.modified().ok()?.elapsed().ok());
+        if entry.file_name().to_string_lossy().starts_with(PARTIAL) && age > Some(ABANDONED_AFTER) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
 }

@@ -45,17 +45,26 @@ impl Guarded {
         Ok(Self { child, errors, status: None })
     }
 
+    /// Waits for the child to end by itself, and says whether it did.
+    pub fn ends_within(&mut self, patience: Duration) -> io::Result<bool> {
+        let mut waited = Duration::ZERO;
+        while self.child.try_wait()?.is_none() {
+            if waited >= patience {
+                return Ok(false);
+            }
+            let pause = (waited / 4).max(Duration::from_micros(100));
+            std::thread::sleep(pause);
+            waited += pause;
+        }
+        Ok(true)
+    }
+
     /// Gives the child `grace` to end by itself, then kills its whole group.
     pub fn finish(&mut self, grace: Duration) -> io::Result<ExitStatus> {
         if let Some(status) = self.status {
             return Ok(status);
         }
-        let mut waited = Duration::ZERO;
-        while waited < grace && self.child.try_wait()?.is_none() {
-            let pause = (waited / 4).max(Duration::from_micros(100));
-            std::thread::sleep(pause);
-            waited += pause;
-        }
+        self.ends_within(grace)?;
         // SAFETY: a plain system call, aimed at the group made in `spawn`.
         unsafe { libc::kill(-(self.child.id() as libc::pid_t), libc::SIGKILL) };
         Ok(*self.status.insert(self.child.wait()?))
@@ -81,4 +90,13 @@ pub fn describe_exit(status: ExitStatus, errors: &str) -> String {
         None => format!("exit status {}", status.code().unwrap_or_default()),
     };
     format!("{ending}\n{errors}").trim_end().to_owned()
+}
+
+/// How often a death that [`describe_exit`] gave as `cause` must repeat before the input is
+/// blamed. Anything may kill a process, and SIGKILL and SIGTERM mostly come from outside.
+pub fn deaths_to_believe(cause: &str) -> usize {
+    match cause.lines().next() {
+        Some("killed by signal 9" | "killed by signal 15") => 8,
+        _ => 2,
+    }
 }

@@ -5,7 +5,7 @@ mod cost;
 mod node;
 mod server;
 
-pub use child::{Guarded, describe_exit};
+pub use child::{Guarded, deaths_to_believe, describe_exit};
 pub use cost::{Costs, Phase, Usage, measure};
 pub use node::Node;
 pub use server::{Reply, Server, serve};

@@ -11,10 +11,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::child::{Guarded, describe_exit};
+use super::child::{Guarded, deaths_to_believe, describe_exit};
 
 const START_TIMEOUT: Duration = Duration::from_secs(60);
-const START_ATTEMPTS: usize = 5;
+const START_ATTEMPTS: usize = 10;
 const MAX_REPLY_BYTES: u64 = 512 << 20;
 /// What a worker says once it has loaded, so that a failure to load is never blamed on a case.
 const GREETING: &str = "ready";
@@ -47,7 +47,7 @@ impl Server {
         self.running = None;
     }
 
-    /// Sends a request. A death counts only when it repeats, since anything may kill a process.
+    /// Sends a request, and again to a new worker if that one dies.
     pub fn ask<T: DeserializeOwned>(
         &mut self,
         request: &impl Serialize,
@@ -62,7 +62,7 @@ impl Server {
             attempts += 1;
             match &reply {
                 Reply::Answer(_) => return Ok(reply),
-                Reply::Died(cause) if attempts < attempts_for(cause) => self.stop(),
+                Reply::Died(cause) if attempts < deaths_to_believe(cause) => self.stop(),
                 _ => {
                     self.stop();
                     return Ok(reply);
@@ -90,14 +90,6 @@ impl Server {
             }
         }
         Ok(())
-    }
-}
-
-/// SIGKILL and SIGTERM come from outside, so they take more repeats to be believed.
-fn attempts_for(cause: &str) -> usize {
-    match cause.lines().next() {
-        Some("killed by signal 9" | "killed by signal 15") => 6,
-        _ => 2,
     }
 }
 
