@@ -26,14 +26,18 @@ import { serve } from "./channel.js";
 const [family, folder, wantedVersion, propertyPattern] = process.argv.slice(1);
 const properties = new RegExp(propertyPattern);
 
-/** `compress` for Terser, and for the two that share its option names. @param {Settings} settings */
+/**
+ * `compress` for Terser, and for the two that share its option names.
+ * @param {Settings} settings
+ * @param {object} deadCodeOnly
+ */
 function terserCompress({ compress }, deadCodeOnly = { defaults: false, dead_code: true, unused: true }) {
-  return { off: false, default: {}, safest: { unused: false }, "dead-code-only": deadCodeOnly }[compress];
+  return compress !== "off" && { default: {}, safest: { unused: false }, "dead-code-only": deadCodeOnly }[compress];
 }
 
 /** @param {Settings} settings */
 function terserMangle({ mangle, mangle_top_level, mangle_properties }, propertiesKey = "properties") {
-  if (!mangle) return false;
+  if (!mangle) return /** @type {const} */ (false);
   const regex = family === "swc" ? propertyPattern : properties;
   return { ...(mangle_top_level && { toplevel: true }), ...(mangle_properties && { [propertiesKey]: { regex } }) };
 }
@@ -86,7 +90,7 @@ const adapters = {
   },
   swc: {
     options(settings) {
-      const names = settings.keep_names && { keep_fnames: true, keep_classnames: true };
+      const names = settings.keep_names ? { keep_fnames: true, keep_classnames: true } : {};
       const [compress, mangle] = [terserCompress(settings), terserMangle(settings, "props")];
       return {
         module: settings.module,
@@ -127,7 +131,7 @@ const adapters = {
       // Left out, it treats a script as strict.
       module: settings.module,
       sourceMap: settings.sourceMap,
-      compress: terserCompress(settings, /** @type {any} */ ({ inline: false, reduce_vars: false })),
+      compress: terserCompress(settings, { inline: false, reduce_vars: false }),
       mangle: terserMangle(settings),
       ...(settings.keep_names && { keep_fnames: true }),
     }),
@@ -183,7 +187,7 @@ function explain(error) {
 
 await serve(async () => {
   const api = await load().catch((error) => {
-    const cause = String(error?.message ?? error).split("\n")[0];
+    const cause = String(error?.message ?? error).split(/\n|\. /)[0];
     const advice = wantedVersion
       ? "The release may have no native binding for this platform: try another, or delete that folder to install it again."
       : "Build the package first, and name the folder that holds its package.json.";

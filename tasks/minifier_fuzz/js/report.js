@@ -17,7 +17,8 @@ const element = (tag, textContent, className = "") => Object.assign(document.cre
 /** Markdown's inline code, and nothing else of it. @param {string} text */
 function withCode(text) {
   const parts = text.split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/);
-  return parts.flatMap((part, at) => [[part], [], [element("code", part.trim())]][at % 3]);
+  // The parts go round: text, the backticks, the code between them.
+  return parts.map((part, at) => [part, "", element("code", part.trim())][at % 3]);
 }
 
 /** @param {Finding} finding */
