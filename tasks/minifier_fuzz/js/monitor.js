@@ -2,8 +2,9 @@
  * Watches one run for broken assumptions, with the probes that `syntax/monitor.rs` adds to the
  * program. It takes over `console.log`, so the trace holds nothing but a line for each breach.
  * @param {string[]} topLevelNames
+ * @param {string[]} hostNames The browser globals that the program reads.
  */
-export default function watch(topLevelNames) {
+export default function watch(topLevelNames, hostNames) {
   "use strict";
   /** @type {any} */
   const global = globalThis;
@@ -29,6 +30,7 @@ export default function watch(topLevelNames) {
     [/too long|too (large|big)|invalid (string|(typed )?array( buffer)?) length|allocation failed/i, "no-length-errors"],
     [/read.only|not extensible|no setter|only a getter|cannot (set|create) propert/i, "pure-property-writes"],
     [/is not defined$/, "globals-exist"],
+    [new RegExp(`^'?(${hostNames.join("|")})'? is not defined$`), "host-globals-exist"],
     [/^Maximum call stack/, "out-of-stack"],
     [/^out of memory/, "out-of-memory"],
   ];

@@ -49,6 +49,8 @@ pub enum Assumption {
     TruthfulAnnotations,
     /// Under property mangling, no mangled name is quoted, computed or enumerated.
     MangledPropertiesUnseen,
+    /// Every browser global that is read, such as `window`, exists.
+    HostGlobalsExist,
 }
 
 /// A set of assumptions.
@@ -104,5 +106,6 @@ pub const COMMON: Assumptions = {
         ValidHeritage,
         NoLengthErrors,
         TruthfulAnnotations,
+        HostGlobalsExist,
     ])
 };

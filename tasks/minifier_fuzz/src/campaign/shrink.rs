@@ -58,15 +58,18 @@ pub struct Shrinker<'t> {
     others: Vec<Failing>,
 }
 
+fn ends_in_throw(failure: &Failure) -> bool {
+    failure.expected.lines().last().is_some_and(|line| line.starts_with("threw "))
+}
+
 /// A wrong value stays a wrong value, and a program that ended well goes on doing so.
 fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
-    let throws = |failure: &Failure| {
-        failure.expected.lines().last().is_some_and(|line| line.starts_with("threw "))
-    };
     candidate.kind == original.kind
         && (candidate.kind == Kind::InvalidOutput
             || gist(&candidate.detail) == gist(&original.detail))
-        && (!throws(candidate) || throws(original) || candidate.kind == Kind::LostThrow)
+        && (!ends_in_throw(candidate)
+            || ends_in_throw(original)
+            || candidate.kind == Kind::LostThrow)
 }
 
 impl<'t> Shrinker<'t> {
@@ -213,6 +216,10 @@ impl<'t> Shrinker<'t> {
             })?;
         }
 
+        if self.triager.plan.has_seeds() {
+            self.show_as_wrong_value(allowed)?;
+        }
+
         // One bug often shows in several ways, so another way counts only without this cause.
         let cause = features(&self.best.case.source, self.best.case.goal);
         let runs =
@@ -224,6 +231,26 @@ impl<'t> Shrinker<'t> {
         };
         let others = self.others.into_iter().filter(is_other).map(|other| other.case).collect();
         Ok((Some(self.best), others))
+    }
+
+    /// A lost throw or a wrong global is often a lost effect or a wrong value in disguise. If a
+    /// smaller part of the witness shows that, it joins the other witnesses of its cause.
+    fn show_as_wrong_value(&mut self, allowed: Assumptions) -> Result<()> {
+        let start = self.best.clone();
+        if start.failure.kind == Kind::WrongValue || !start.failure.kind.is_behaviour() {
+            return Ok(());
+        }
+        self.descend(|this, case| {
+            let failing = this.fails(case, this.quick)?;
+            let is_plain = |Failing { failure, .. }: &Failing| {
+                failure.kind == Kind::WrongValue && !ends_in_throw(failure)
+            };
+            Ok(failing.filter(is_plain).ok_or(Answer::Reject))
+        })?;
+        if self.best.case != start.case {
+            self.best = self.confirm(self.best.case.clone(), allowed)?.unwrap_or(start);
+        }
+        Ok(())
     }
 
     fn confirm(&mut self, case: Case, allowed: Assumptions) -> Result<Option<Failing>> {

@@ -123,36 +123,46 @@ pub fn gist(detail: &str) -> String {
     unquoted.flat_map(str::chars).filter(|letter| !letter.is_ascii_digit()).collect()
 }
 
+/// The first part of a minifier that is at fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Stage {
+    Print,
+    Compress,
+    Mangle,
+    Unknown,
+}
+
 impl Witness {
-    /// The first stage at fault. Reduction has switched off each stage that does not matter.
-    pub fn stage(&self) -> &'static str {
+    /// Reduction has switched off each stage that does not matter.
+    pub fn stage(&self) -> Stage {
         let options = &self.case.options;
         match () {
-            () if self.family == Family::Cmd || !self.reduced => "unknown",
-            () if options.mangle => "mangle",
-            () if options.compress != Compress::Off => "compress",
-            () => "print",
+            () if self.family == Family::Cmd || !self.reduced => Stage::Unknown,
+            () if options.mangle => Stage::Mangle,
+            () if options.compress != Compress::Off => Stage::Compress,
+            () => Stage::Print,
         }
     }
 
     /// The same for witnesses of one cause, in any release of one minifier.
     pub fn id(&self) -> String {
         let Self { case, failure, family, .. } = self;
-        let class =
-            if failure.kind.is_behaviour() { String::new() } else { failure.kind.to_string() };
-        let cause = match failure.kind {
-            Kind::Nondeterminism | Kind::StaleState => String::new(),
+        let kind = failure.kind;
+        let signature = || signature(self.stage(), &case.source, &failure.minified, case.goal);
+        let cause = match kind {
+            Kind::Nondeterminism | Kind::StaleState => kind.to_string(),
             Kind::Crash if !failure.detail.starts_with("killed by") => gist(&failure.detail),
             Kind::NewerSyntax => failure.detail.clone(),
             _ if !self.reduced => case.source.clone(),
             Kind::BrokenSourceMap => gist(&failure.detail),
-            _ => format!(
-                "{}\n{}",
-                self.stage(),
-                signature(&case.source, &failure.minified, case.goal)
-            ),
+            // One miscompilation shows as any of these, depending on the program around it.
+            Kind::InvalidOutput | Kind::NewFreeName | Kind::CapturedName => signature(),
+            _ if kind.is_behaviour() => signature(),
+            _ => format!("{kind} {}", signature()),
         };
-        format!("{family}-{:010x}", xxh3_64(format!("{class}\n{cause}").as_bytes()) >> 24)
+        format!("{family}-{:010x}", xxh3_64(cause.as_bytes()) >> 24)
     }
 
     /// Lower is better. The order is total, so the witness that is kept does not depend on the
@@ -160,7 +170,10 @@ impl Witness {
     pub fn rank(&self) -> impl Ord {
         let (source, input) = (&self.case.source, &self.input.source);
         let unconfirmed = self.failure.evidence == crate::verdict::Evidence::Unconfirmed;
-        let unlogged = self.failure.kind == Kind::WrongBinding;
+        let unlogged = matches!(
+            self.failure.kind,
+            Kind::WrongBinding | Kind::CapturedName | Kind::NewFreeName
+        );
         let plain = self.case.options.flags().len();
         (
             !self.reduced,

@@ -1,43 +1,145 @@
-//! Telling causes apart by the constructs that a reduced witness could not do without.
+//! Telling causes apart by what a reduced witness needs, and what the minifier did to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::constructs::{Bearing, DECLARED, LONE_SURROGATE, construct, is_constant};
+use super::finding::Stage;
 use crate::case::Goal;
-use crate::syntax::{Flag, Kind, Node, Outline, Role};
-
-/// The constructs of a program that bear on a bug's cause, without those that any witness needs
-/// to hold and show a value.
-pub fn features(source: &str, goal: Goal) -> BTreeSet<String> {
-    let Ok(outline) = Outline::parse(source, goal) else {
-        return BTreeSet::from(["unparsed".to_owned()]);
-    };
-    let found: BTreeSet<&str> = outline.nodes().filter_map(feature).collect();
-    found.into_iter().map(str::to_owned).collect()
-}
+use crate::syntax::{Kind, Node, Outline, Role, offending_character};
 
 /// Equal for reduced witnesses of one root cause, and different for different causes.
-pub fn signature(source: &str, _minified: &str, goal: Goal) -> String {
-    Vec::from_iter(features(source, goal)).join(" ")
+pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
+    let Ok(input) = Outline::parse(source, goal) else { return source.to_owned() };
+    let mut constructs: Vec<_> =
+        input.nodes().filter_map(|node| Some((node, construct(node)?))).collect();
+    let is_rare = |bearing: &Bearing| matches!(bearing, Bearing::Scoping | Bearing::Always);
+    let mut heading = stage.to_string();
+
+    let scoping = |(_, (bearing, _)): &(Node, (Bearing, String))| *bearing == Bearing::Scoping;
+    if let Some(character) = offending_character(minified, goal) {
+        // The same printing fault shows whichever stage led to it.
+        heading =
+            format!("unexpected {}", if character.is_alphanumeric() { 'a' } else { character });
+        constructs.retain(|(_, (bearing, _))| is_rare(bearing));
+    } else if stage == Stage::Mangle && constructs.iter().any(scoping) {
+        constructs.retain(scoping);
+    } else if let (Stage::Compress | Stage::Unknown, Ok(output)) =
+        (stage, Outline::parse(minified, goal))
+    {
+        let mut surplus = BTreeMap::<_, i32>::new();
+        for (outline, sign) in [(&input, 1), (&output, -1)] {
+            outline
+                .nodes()
+                .filter_map(shape)
+                .for_each(|shape| *surplus.entry(shape).or_default() += sign);
+        }
+        let was_changed = |node: Node| shape(node).is_some_and(|shape| surplus[&shape] > 0);
+        constructs.retain(|(node, (bearing, _))| is_rare(bearing) || was_changed(*node));
+    }
+
+    // These go wrong whichever built-in they meet.
+    let meets_any = constructs
+        .iter()
+        .any(|(_, (_, name))| name == LONE_SURROGATE || name.starts_with(DECLARED));
+    let names: BTreeSet<&str> = constructs
+        .iter()
+        .filter(|(_, (bearing, _))| {
+            !(meets_any && matches!(bearing, Bearing::BuiltIn | Bearing::IfRemoved))
+        })
+        .map(|(_, (_, name))| name.as_str())
+        .collect();
+    format!("{heading}: {}", Vec::from_iter(names).join(", "))
 }
 
-fn feature(node: Node<'_>) -> Option<&str> {
-    use Kind::*;
-    Some(match node.kind() {
-        _ if node.is(Flag::Optional) => "?.",
-        _ if node.is(Flag::Async) => "async",
-        _ if node.is(Flag::Star) => "generator",
-        _ if node.is(Flag::LoneSurrogates) => "lone-surrogate",
-        Reference if node.is_free() && node.word() != "console" => node.word(),
-        Name if node.word().len() > 1 && node.word() != "log" => node.word(),
-        Unary | Binary | Logical => node.word(),
-        FunctionDeclaration if node.parent().kind() == Block || node.role() != Role::Statement => {
-            "block-function"
+/// What has to be in the output for a construct to count as left alone.
+fn shape(node: Node<'_>) -> Option<(String, Vec<&'static str>)> {
+    let (bearing, name) = construct(node)?;
+    let is_operand = |child: &Node| {
+        bearing == Bearing::IfTouched
+            && !matches!(child.role(), Role::Body | Role::Then | Role::Else | Role::Statement)
+    };
+    let operand = |child: Node| match child.bare() {
+        child if is_constant(child) || child.kind() == Kind::Name => "constant",
+        child => child.kind().into(),
+    };
+    Some((name, node.children().filter(is_operand).map(operand).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each list holds one cause's witnesses, as input and output.
+    const CAUSES: &[(Stage, &[(&str, &str)])] = &[
+        (
+            Stage::Compress,
+            &[("L(delete (0 / 0))", "L(delete NaN)"), ("L(delete +'a')", "L(delete NaN)")],
+        ),
+        (Stage::Compress, &[("let a = 0; L(delete a)", "let a=0;L(delete 0)")]),
+        (Stage::Compress, &[("L(1 ** Infinity)", "L(1)")]),
+        (Stage::Compress, &[("L(1 % -Infinity)", "L(NaN)")]),
+        (
+            Stage::Compress,
+            &[("Error(0, { get cause() {} })", ""), ("URIError(0, { get cause() {} })", "")],
+        ),
+        (Stage::Compress, &[(r"L('\ud83d'.trim())", "L('')"), (r"L('\ude00'.slice(0))", "L('')")]),
+        (Stage::Compress, &[("L('a'.trim())", "L('')")]),
+        (Stage::Compress, &[("L('a'.slice(0))", "L('')")]),
+        (
+            Stage::Compress,
+            &[
+                ("var a = [1]; L(+a - a.pop())", "var a=[1];L(a-a.pop())"),
+                ("var a = []; L(+a * (a[0] = 1))", "var a=[];L(a*(a[0]=1))"),
+            ],
+        ),
+        (
+            Stage::Compress,
+            &[
+                ("for (;;) { if (f) break; function f() {} }", "for(;!f;){function f(){}}"),
+                (
+                    "function* g() { for (;;) { if (typeof f) break; function f() {} } } [...g()]",
+                    "function*g(){for(;!typeof f;){function f(){}}}[...g()]",
+                ),
+            ],
+        ),
+        (Stage::Compress, &[("if (0) function f() {}", "")]),
+        (
+            Stage::Compress,
+            &[("function f(a) { var a = 1; L(arguments) }", "function f(a){L(arguments)}")],
+        ),
+        (
+            Stage::Compress,
+            &[("var arguments = 0; (function () { L(arguments) })", "(function(){L(0)})")],
+        ),
+        (
+            Stage::Compress,
+            &[
+                ("var { [-0]: a } = 0", "var{-0:a}=0"),
+                ("var { [-1]: [] = [] } = 0", "var{-1:[]=[]}=0"),
+            ],
+        ),
+        (
+            Stage::Mangle,
+            &[
+                ("var a; try {} catch ({ [a]: b }) {}", "var e;try{}catch({[e]:e}){}"),
+                ("(a) => { try {} catch ([b = a.p]) {} }", "e=>{try{}catch([e=e.p]){}}"),
+            ],
+        ),
+        (Stage::Mangle, &[("var a; try {} catch (a) { var a }", "var a;try{}catch(e){var e}")]),
+    ];
+
+    #[test]
+    fn witnesses_share_a_signature_exactly_when_they_share_a_cause() {
+        let mut seen = BTreeSet::new();
+        for (stage, witnesses) in CAUSES {
+            let sign = |(input, output): &(&str, &str)| {
+                let [input, output] =
+                    [input, output].map(|text| text.replace("L(", "console.log("));
+                signature(*stage, &input, &output, Goal::Script)
+            };
+            let signatures: BTreeSet<String> = witnesses.iter().map(sign).collect();
+            assert_eq!(signatures.len(), 1, "{signatures:?}");
+            assert!(seen.insert(signatures), "{witnesses:?}");
         }
-        Directive | Switch | Labeled | With | Class | ClassDeclaration | StaticBlock | Field
-        | ArrayPattern | ObjectPattern | Default | Rest | Spread | BigInt | RegExp | Template
-        | TaggedTemplate | Super | NewTarget | Await | Yield | PrivateName | New => {
-            node.kind().into()
-        }
-        _ => return None,
-    })
+    }
 }

@@ -39,7 +39,7 @@ const SWC: Assumptions = TERSER.union(Assumptions::of(&[
     NoSymbolCoercion,
 ]));
 const UGLIFY: Assumptions = TERSER.union(Assumptions::of(&[FunctionLengthUnused, NoBigintErrors]));
-const ESBUILD: Assumptions = Assumptions::of(&[NoTdzViolation]);
+const ESBUILD: Assumptions = Assumptions::of(&[NoTdzViolation, HostGlobalsExist]);
 
 /// A native option, the value that switches an assumption, and whether that grants or withdraws it.
 /// The names are distinct enough between minifiers to share one table.

@@ -96,9 +96,15 @@ impl Judge {
         failure: &Failure,
         rigor: Rigor,
     ) -> Result<bool> {
-        let engine = self.v8.as_mut().unwrap_or(&mut self.quickjs);
-        let again = engine.run(&program(case, &case.source, Rigor { session: None, ..rigor }))?;
-        Ok(matches!(again, Run::Finished(trace) if shown(&trace, failure.kind) == failure.expected))
+        let program = program(case, &case.source, Rigor { session: None, ..rigor });
+        // QuickJS is cheaper, and a trace that both engines give is no accident.
+        for engine in [Some(&mut self.quickjs), self.v8.as_mut()].into_iter().flatten() {
+            if matches!(engine.run(&program)?, Run::Finished(trace) if shown(&trace, failure.kind) == failure.expected)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -178,6 +184,11 @@ fn difference(case: &Case, expected: &Trace, actual: &Trace) -> Option<Kind> {
     let shared =
         expected.lines().zip(actual.lines()).take_while(|(left, right)| left == right).count();
     let throws_next = |trace: &str| trace.lines().nth(shared).as_ref().is_some_and(is_throw);
+    let throws = |trace: &str| trace.lines().filter(is_throw).count();
+    // A lost line also brings a later throw forward.
+    if throws(&expected) == throws(&actual) {
+        return Some(Kind::WrongValue);
+    }
     Some(match (throws_next(&expected), throws_next(&actual)) {
         (true, false) => Kind::LostThrow,
         (false, true) => Kind::NewThrow,

@@ -1,6 +1,7 @@
 //! Which assumptions does the input break when it runs?
 
 use anyhow::Result;
+use javascript_globals::GLOBALS;
 
 use super::{Judge, Rigor, behaviour};
 use crate::assumption::{Assumption, Assumptions};
@@ -46,17 +47,20 @@ impl Judge {
         if !failure.kind.is_behaviour() {
             return Ok(Ok(breaches));
         }
-        let (Ok(source), Ok(names)) = (
+        let (Ok(source), Ok(declared), Ok(mut from_host)) = (
             syntax::instrument(&case.source, case.goal),
             syntax::top_level_names(&case.source, case.goal),
+            syntax::free_names(&case.source, case.goal),
         ) else {
             return Ok(Err(Skip::Unmonitored));
         };
+        from_host
+            .retain(|name| GLOBALS.get("browser").is_some_and(|known| known.contains_key(name)));
         let prelude = format!(
-            "{}\n;{}({});",
+            "{}\n;{}(...{});",
             case.prelude,
             as_expression(MONITOR),
-            serde_json::to_string(&names)?
+            serde_json::to_string(&[declared, from_host])?
         );
         let watched = Case { source, goal: case.goal, prelude, ..Case::default() };
         let rigor = Rigor {

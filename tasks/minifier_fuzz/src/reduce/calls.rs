@@ -68,8 +68,16 @@ fn removal(function: Node) -> Option<Edit> {
 
 /// Puts `console.log()` in place of something that is only there for its effect.
 pub fn log_for_effect(search: &mut Search, node: Node) -> bool {
-    let has_effect = matches!(node.kind(), Kind::Call | Kind::Assignment | Kind::Update);
-    has_effect && !node.is_log() && search.replace(node, ["console.log()"])
+    use Kind::*;
+    let has_effect = matches!(
+        node.kind(),
+        Call | New | Assignment | Update | Member | Yield | Await | TaggedTemplate
+    );
+    (has_effect || node.is_free())
+        && is_open_expression(node)
+        && node.wrapped().role() != Role::Callee
+        && !node.is_log()
+        && search.replace(node, ["console.log()"])
 }
 
 /// Puts the body of a function in place of its calls.

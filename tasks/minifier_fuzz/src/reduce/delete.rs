@@ -113,6 +113,13 @@ pub fn clause(search: &mut Search, node: Node) -> bool {
         (Return | Yield, Role::Value) | (For, Role::Init | Role::Update | Role::Test) => {
             Edit::delete(node.span())
         }
+        (_, Role::Body | Role::Then)
+            if node.is(Flag::Statement)
+                && parent.kind() != Export
+                && parent.kind() != ExportDefault =>
+        {
+            Edit::replace(node, "")
+        }
         (Function | Class | Break | Continue, Role::Name) => Edit::delete(node.span()),
         (Class | ClassDeclaration, Role::Heritage) => {
             let start = previous().map_or(parent.start() + "class".len(), Node::end);

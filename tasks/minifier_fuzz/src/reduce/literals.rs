@@ -110,3 +110,12 @@ pub fn text(search: &mut Search, node: Node) -> bool {
         || closer.char_indices().skip(1).map(without_flag).any(&mut attempt)
         || respelt.map(with_letter).any(&mut attempt)
 }
+
+/// A bare `console.log()` prints an empty line, which a reader cannot see or tell from another.
+pub fn number_empty_logs(search: &mut Search) {
+    let outline = search.best();
+    let empty = outline.nodes().filter(|node| node.is_log() && node.child(Role::Item).is_none());
+    search.respell(
+        empty.zip(1..).map(|(call, number)| Edit::insert(call.end() - 1, format!("{number}"))),
+    );
+}

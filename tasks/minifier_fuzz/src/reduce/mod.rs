@@ -100,6 +100,7 @@ pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Ans
     let Some(outline) = outline else { return text };
     let mut search = Search::new(outline, interesting, &stopped);
     while run_stages(&mut search) && search.forget_failed_edits() {}
+    literals::number_empty_logs(&mut search);
     print::drop_parentheses(&mut search);
     rename::canonically(&mut search);
     print::readably(&mut search);

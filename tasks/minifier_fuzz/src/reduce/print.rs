@@ -104,6 +104,7 @@ fn spaces(owner: Node, token: &str) -> (bool, bool) {
         (ImportCall | ImportMeta | NewTarget | Update, _) => (false, false),
         (Unary, _) => (false, is_word),
         (Function | FunctionDeclaration | Yield, "*") => (false, true),
+        (_, "function" | "yield") if owner.is(Flag::Star) => (true, false),
         (Method, "*") => (true, false),
         _ => (true, true),
     }

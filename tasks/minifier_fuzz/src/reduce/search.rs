@@ -20,7 +20,6 @@ const LARGE: usize = 16_000;
 const CONTEXT: usize = 6;
 
 pub fn read(source: &str, goal: Goal) -> Option<Outline> {
-    crate::syntax::check_limits(source).ok()?;
     Outline::parse(source, goal).ok()
 }
 

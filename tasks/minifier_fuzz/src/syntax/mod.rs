@@ -17,6 +17,7 @@ mod sites;
 mod source_map;
 mod suite;
 
+pub use self::bindings::declarer;
 pub use self::edition::edition;
 pub use self::edits::edit;
 pub use self::fingerprint::{FunctionPrint, Visibility, fingerprint};
@@ -26,7 +27,7 @@ pub use self::limits::{MAX_SOURCE_BYTES, check_limits};
 pub use self::monitor::instrument;
 pub use self::names::{count_with_statements, free_names, top_level_names, validate};
 pub use self::outline::{Flag, Kind, Node, Outline, Role};
-pub use self::parse::source_type;
+pub use self::parse::{offending_character, source_type};
 pub use self::quirks::quickjs_is_unreliable;
 pub use self::scan::quoted_texts;
 pub use self::sites::{Site, sites};

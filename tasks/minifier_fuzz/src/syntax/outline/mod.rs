@@ -13,19 +13,9 @@ use oxc_span::Span;
 
 pub use self::kind::{Flag, Kind, Role};
 use super::bindings::{Binding, Bindings};
+use super::limits::check_limits;
 use super::parse::{with_bindings, with_tree};
 use crate::case::Goal;
-
-fn check_limits(source: &str) -> Result<(), String> {
-    let mut depth = 0;
-    for byte in source.bytes() {
-        depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
-        if depth > 1000 {
-            return Err("brackets are nested too deeply".to_owned());
-        }
-    }
-    Ok(())
-}
 
 /// The nodes of a program in source order, parents first.
 pub struct Outline {
