@@ -61,6 +61,8 @@ pub enum Place {
     Again,
     /// The minifier was told to keep the names of functions and classes.
     KeptNames,
+    /// True in a few units. It thins out shapes that fail so often that they would mask rarer bugs.
+    Seldom,
 }
 
 /// A set of binding kinds in scope, places, and assumptions that may be broken.

@@ -4,6 +4,8 @@ use super::facts::Place;
 use super::writer::Writer;
 use crate::case::Goal;
 
+const SELDOM_PERCENT: usize = 12;
+
 pub fn write(writer: &mut Writer) -> Goal {
     let goal = if writer.dice.percent(30) { Goal::Module } else { Goal::Script };
     let has_directive = goal == Goal::Script && writer.dice.percent(15);
@@ -17,6 +19,10 @@ pub fn write(writer: &mut Writer) -> Goal {
     for _ in 0..units {
         let room = writer.dice.weighted(&[(60, 200), (35, 350), (5, 900)]);
         writer.length_limit = writer.text.len() + room;
+        writer.facts = writer.facts.without(Place::Seldom);
+        if writer.dice.percent(SELDOM_PERCENT) {
+            writer.facts = writer.facts | Place::Seldom;
+        }
         writer.write("unit");
         writer.text.push('\n');
     }

@@ -8,7 +8,7 @@
 //! | `@rule` | a production of that rule, in parentheses if it needs them |
 //! | `@rule‹template›`, `@it` | the same, with an expression that the rule's templates call `@it` |
 //! | `@$kind` | a binding of that [`Kind`] from the enclosing scopes |
-//! | `:1` after any of those, then `@1` | the same text again |
+//! | `:1` after any of those, then `@1` | the same text again; a capture made inside `‹›` ends there |
 //! | `@A` | a new name, the same one throughout the template |
 //! | `@~A` | the same, but it may shadow a variable, which holes cannot read until `@+` |
 //! | `@+kind:A` | holes may use `A` from here to the end of the enclosing bracket |

@@ -19,7 +19,7 @@ rules! {
         4 timing: "(async () => { «return @awaited;¦return await @awaited;¦await @awaited;¦await await @awaited;¦await @awaited; return;¦
             if (@unknown) await 0;¦try { return await @awaited; } finally { @tick; }¦void await 0;¦return (async () => @id)();¦
             await (async () => {})();¦for await (const v of [@awaited]);¦await (@tick, 0);» })()@settle @clock",
-        4 async_generator_exit: "(async function* (v) { «¦try { @async_exit } finally { @tick; }¦@async_exit¦@async_exit» })(@input).next()@settle @clock",
+        6 async_generator_exit: "(async function* (v) { «¦try { @async_exit } finally { @tick; }¦@async_exit¦@async_exit» })(@input).next()@settle @clock",
         2 async_generator: "(async () => { for await (const v of (async function* () { @!function @!await @!yield @statements yield @any; })())
             { console.log(v); «¦break;» } })()@settle",
         3 read_across_await: "let @A = «1¦'x'»; const @B = {}; (async () => { @declarator @C = await @leaf; «@B[@A] = @C;¦console.log(@A, @C);¦

@@ -24,6 +24,7 @@ rules! {
             «new ¦»RegExp(@pattern_arguments).«source¦flags¦test('a')»»",
         1 typed_array: "new «Int8¦Uint8¦Uint8Clamped¦Int32¦Float64»Array(«¦0¦0¦-0¦2¦[1]¦0, @effect»).length",
         2 constructed: "«typeof ¦!¦void »@droppable",
+        1 joined: "[«@primitive¦@constant¦@nullish¦@unknown», «@primitive¦[@primitive, @nullish]¦...[@primitive]¦@string»«¦, @string¦, ,»].join(«¦''¦@primitive¦@string¦@unknown»)",
     }
     Syntax surplus {
         8 none: "",
@@ -39,12 +40,12 @@ rules! {
     }
     Expression receiver {
         4 plain: "'«abc¦abab¦a,b¦ a ¦aXbX¦»'",
-        3 wide: "'«😀a¦a😀b¦éa¦\\ud83da¦a\\ude00¦ßİ¦aΣ¦\\x85a\\ufeff¦\\u180ea\\u2028»'",
+        3 wide: "'«😀a¦a😀b¦éa¦@?seldom \\ud83da¦@?seldom a\\ude00¦ßİ¦aΣ¦\\x85a\\ufeff¦\\u180ea\\u2028»'",
         3 literal: "@string",
         1 computed: "«@str¦(@effect, 'abc')»",
     }
     Expression needle {
-        5 present: "'«a¦b¦ab¦c¦X¦¦😀¦\\ud83d¦\\ude00»'",
+        5 present: "'«a¦b¦ab¦c¦X¦¦😀¦@?seldom «\\ud83d¦\\ude00»»'",
         1 any: "«@string¦@constant»",
     }
     Expression string_method {
@@ -65,7 +66,7 @@ rules! {
         3 variadic: "Math.«min¦max¦imul»(«¦@constant¦@number, @number¦@number, @number¦@constant, @constant, @number¦
             @any, @any¦...@iterable»)",
         2 power: "Math.pow(«@number¦@any¦@any», @exponent@surplus)",
-        1 root: "Math.cbrt(«0¦-0¦1¦-1¦NaN¦Infinity»)",
+        1 root: "@?seldom Math.cbrt(«¦¦-»«0¦1¦8¦27¦NaN¦Infinity»)",
     }
     Syntax pattern_arguments {
         4 valid: "«'a'¦''¦'[a-z]+'¦'/'¦'\\n'¦/a/g¦'(?<n>a)'¦'(?<!a)'¦'\\\\p{L}'»«¦¦, 'g'¦, 'u'¦, 'v'¦, 'sy'¦, 'd'¦, undefined»",
@@ -77,9 +78,9 @@ rules! {
     Expression droppable {
         5 collection: "«new ¦new ¦new ¦»«Set¦Map¦WeakSet¦WeakMap»(«¦@nullish¦[]¦[@literal]¦[[@literal, @literal]]¦[[]]¦[{}]¦
             [[{}, 1]]¦[,]¦[@effect]¦@literal¦@iterable¦[...@iterable]¦[@watched]»)",
-        4 wrapper: "«new ¦»«Date¦Date¦Number¦String¦Boolean¦Object¦Symbol¦Symbol¦BigInt¦BigInt»(@suspect_arguments)",
+        6 wrapper: "«new ¦new ¦»«Date¦Date¦Number¦String¦Boolean¦Object¦Symbol¦Symbol¦BigInt¦BigInt»(@suspect_arguments)",
         3 error: "«new ¦»«Error¦TypeError¦RangeError¦SyntaxError¦EvalError¦URIError¦ReferenceError¦AggregateError»(«@suspect_arguments¦
-            @?PurePropertyReads 'a', { get cause() { return @tick; } }¦@iterable»)",
+            @?seldom @?PurePropertyReads 'a', { get cause() { return @tick; } }¦@iterable»)",
         3 buffer: "«new ¦new ¦»«ArrayBuffer¦Uint8Array¦Float32Array¦BigInt64Array¦DataView¦Array»(«¦0¦2¦-1¦1.5¦'a'¦null¦[1]¦[1n]¦1n¦
             NaN¦@watched_iterable»)",
         3 regexp: "«new ¦»RegExp(@pattern_arguments)",
@@ -100,12 +101,14 @@ rules! {
         1 tagged: "String.raw`a${@any}`",
         2 method_of_literal: "«[]¦[1]¦'a'¦(/a/)¦(1)¦({})¦(1n)».«map(@leaf)¦forEach(@spy)¦reduce(@spy)¦concat(@effect)¦test(@any)¦toFixed(@number)¦
             toString(@radix)¦repeat(-1)¦normalize('a')¦absent()¦startsWith(/a/)¦replaceAll(/a/, '')¦at(1n)¦includes()»",
+        2 nested_construction: "@?seldom new «Set¦Map¦WeakSet¦WeakMap¦AggregateError¦Date¦DataView¦Uint8Array¦Number»(new «Set¦Map¦Number¦String¦Object¦Date¦Error¦ArrayBuffer»(«¦1¦[1]¦'a'»))",
+        1 typed_static: "«Uint8Array¦BigInt64Array¦Float64Array».«of¦from»(@suspect_arguments)",
     }
     Syntax suspect_arguments {
         2 none: "",
         5 literal: "@literal",
         2 number: "@number",
-        2 bigint: "@bigint",
+        4 bigint: "@bigint",
         2 any: "@any",
         1 two: "@literal, «@literal¦@bigint¦@effect»",
         1 spread: "...@iterable",

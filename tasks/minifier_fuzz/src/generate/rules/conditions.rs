@@ -30,6 +30,8 @@ rules! {
         1 conversion: "Boolean(@any)",
         1 sequence: "(@effect, @test)",
         2 opaque: "@$opaque «&& 1¦== null¦=== @leaf¦? 1 : 0»",
+        2 negated_chain: "«¦!»(«¦!»@unknown «&&¦||» «¦!»@unknown «&&¦||» «!@unknown¦@boolean¦(!@unknown @logical !@leaf)¦typeof @unknown «<¦>» 'u'»)",
+        1 same_subject: "@subject:1 @equality @literal «&&¦||» @1 @equality @literal",
     }
     Expression type_name {
         1 literal: "'«undefined¦undefined¦object¦number¦string¦function¦boolean¦bigint¦symbol¦null¦u»'",
@@ -75,6 +77,8 @@ rules! {
         2 guarded_call: "«@$fn:1 == null ? void 0 : @1(@any)¦@$fn:1 != null && @1(@any)¦@$instance:1 == null ? void 0 : @1.m(@any)¦
             @subject:1 == null || @1()»",
         2 guarded_effect: "@subject «==¦!=» @nullish «&&¦||» @effect",
+        1 same_callee_optional: "@test ? «@subject¦@nullish¦@spy»:1«?.¦?.¦»(@leaf) : @1«?.¦?.¦»(@leaf)",
+        1 same_tail: "@test ? («@effect, @effect¦@effect, (@effect, 1)», @leaf:1) : «@1¦(@effect, @1)»",
     }
     Syntax access {
         1 suffix: "«.@key¦.@key¦.x.y¦[@key_value]¦?.@key¦.x?.y¦.length¦.toString()¦.valueOf(@effect)¦.absent?.(@effect)¦

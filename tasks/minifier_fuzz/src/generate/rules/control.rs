@@ -73,6 +73,8 @@ rules! {
         1 same_arms: "if (@test) { @simple:1 } else { «¦@effect; »@1 }",
         1 same_tail: "if (@test) { @effect; @jump:1 } else { @effect; @1 }",
         1 dead_code: "{ @effect; @jump @statements }",
+        2 same_blocks: "{ if (@test) { @effect:1; @jump:2 } «¦¦@effect; »if (@test) { @1; @2 } «¦else @simple ¦@simple »}",
+        2 exit_after_work: "{ if (@test) { «@simple¦let @A = @any; @spy(@A);¦if (@test) @effect;» @jump } «¦else @simple »@statements }",
     }
     Syntax loop_body {
         4 block: "@!loop { @statements }",
@@ -86,7 +88,7 @@ rules! {
         2 while: "{ «var¦let» @A = 2; while («@A--¦@A-- > 0 && @test¦@A-- && (@effect, 1)») @loop_body }",
         2 do_while: "{ «var¦let» @A = 2; do @loop_body while («--@A¦--@A && @test»); }",
         2 once: "do @loop_body while (@falsy);",
-        1 never: "«while (@falsy)¦for (var @A = @any; @falsy; @effect)¦for (let @A = @effect; @falsy; )» @loop_body",
+        1 never: "«while (@falsy)¦for (var @A = @any; @falsy; @effect)¦@?seldom for (let @A = @effect; @falsy; )» «{ @!loop @simple }¦{ var @B = @any; }¦@?seldom @loop_body»",
         2 endless: "{ var @A = 0; «for (;;)¦while (@truthy)» { if (@A++ > 1) break; @loop_body } }",
         1 left_at_once: "«for (;;)¦while (@test)¦for (@effect; @test; @effect)» { «¦@simple »break; }",
         1 busy_head: "{ @effect; for (var @A = 0, @B = @any; @A++ < 2; @effect) @+var:B @loop_body }",
@@ -103,6 +105,8 @@ rules! {
         1 carried_between_laps: "for (const @A of [1, 0]) { console.log(«@B¦@B ? 1 : 2»); var @B = @literal; }",
         2 head_shadows_earlier_read: "{ «@spy(@$var:1);¦@$var:1 = @any;¦const @A = @$var:1;¦const @A = () => @$var:1; @A();»
             for («let @1 in { x: 1 }¦const @1 of [@id]¦let [@1] in { x: 1 }¦let @1 = @id; @1; @1 = 0») console.log(@1); }",
+        1 head_closure: "for (let @A = 0, @B = () => @A«¦++»; @A < 2; «@A++¦@A++, @spy(@B())») { «¦if (@B() > 2) break; »@spy([@A, @B()]); }",
+        1 never_with_pattern: "@?seldom for (@declarator «[@A] = @iterable¦{ x: @A } = @obj¦@A = @effect, @B = @effect»; @falsy; ) @simple",
     }
     Syntax switch {
         5 unknown: "switch (@any) { @!break @clause @clause «¦@clause¦@default¦@default @clause» }",
@@ -113,6 +117,9 @@ rules! {
         1 lexical: "switch (@any) { @!break case @label: «let¦const» @A = @any; console.log(@A); «¦break; »@default }",
         1 hoisted: "switch (@any) { case @label: console.log(typeof @A); break; case @label: «var @A = 1;¦function @A() {}» }",
         1 shadows_earlier_read: "{ @spy(@$var:1); switch («@1¦@small») { «default¦case 1»: let @1 = @id; console.log(@1); } }",
+        3 many_clauses: "switch («@unknown¦@unknown¦@small¦@primitive») { @!break @short_clause @short_clause «¦default: @short_body »@short_clause «¦@short_clause» }",
+        1 changed_by_label: "{ let @A = @small; switch (@A) { @!break case «@A++¦(@A = @small)¦(@A = 7, 9)»: @short_body case @A: @short_body «¦default: @short_body» } console.log(@A); }",
+        1 unmatched_declaration: "{ switch («@small¦@primitive») { @!break case @label: «var @A = @id;¦@spy(@id); var @A;» @short_body «default¦case @label»: @A = @id; @short_body } console.log(@A); }",
     }
     Expression label { 1 case: "«@small¦@small¦@small¦@primitive¦@unknown¦@effect¦@spy(@small)»", }
     Syntax clause { 1 case: "case @label: @clause_body", }
@@ -143,4 +150,7 @@ rules! {
         2 always_left: "{ @A: «{ @effect; @jump }¦@jump» @effect; }",
         1 statement: "@?!out out: @!out «@branch¦@loop¦@switch¦@try¦break out;»",
     }
+    // Few different bodies, so that neighbours often have the same one.
+    Syntax short_clause { 1 case: "case @label: @short_body", }
+    Syntax short_body { 1 repeated: "«¦¦break;¦@spy(0);¦@spy(0); break;¦@spy(0); break;¦@spy(1); break;¦@jump¦{ @spy(1); break; }»", }
 }

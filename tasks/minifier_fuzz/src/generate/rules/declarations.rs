@@ -31,6 +31,7 @@ rules! {
         5 printing: "{ @printing }",
         4 block_function: "{ @block_function }",
         3 outside_assumptions: "{ @outside_assumptions }",
+        4 surroundings: "{ @surroundings }",
     }
     // Shows what `@it` holds, in a way that a wrong belief about it would change.
     Expression probe {
@@ -76,6 +77,8 @@ rules! {
         2 inferred_type: "«var¦let» @A = «@num¦@str¦!@any¦[]¦@boolean»; «¦if (@test) »@write‹@A› console.log(«@A @equality @literal¦@A + ''¦@A + 0¦
             +@A¦!!@A¦@A ? true : false¦typeof @A¦@A | 0»);",
         1 narrowed_then_changed: "«var¦let» @A = @unknown; if («@A¦!@A¦@A == null¦@A === 1¦typeof @A == 'number'») { «¦@write‹@A› »console.log(@probe‹@A›); }",
+        1 self_assigned: "«var¦let¦const» @A = «@unknown¦@literal»; try { @A = «@A¦@A @logical @literal¦@A + 0»; } catch (e) { console.log(e); } console.log(@A);",
+        1 merged_under_catch: "try { throw @id; } catch (@A) { var @A«¦, @B»; «@A = @id; @spy(@A);¦for (@A in { x: 1 });¦if (@A = @id, @A) @spy(@A);» } console.log(@A);",
     }
     // Assigns the variable `@it`.
     Syntax write {
@@ -94,7 +97,7 @@ rules! {
         2 as_branch: "@?sloppy (function (v, @B) { «if (v) function @A() {}¦if (v) return @spy(typeof @A); else function @A() {}¦
             if (v) {} else if (@B) { return @spy(typeof @A); } else function @A() {}¦if (0) function @A() {}¦@C: function @A() {}»
             console.log(typeof @A); })(@small, @small);",
-        3 after_exit: "for («var¦let» @B = 0; @B < 3; @B++) { if («typeof @A == 'function'¦@spy(typeof @A), @B¦@test») «break¦continue»;
+        2 after_exit: "@?seldom for («var¦let» @B = 0; @B < 3; @B++) { if («typeof @A == 'function'¦@spy(typeof @A), @B¦@test») «break¦continue»;
             «¦@effect; »function @A() {} } console.log(typeof @A);",
         2 after_return: "(function (v) { console.log(typeof @A); if (v) return«¦ @spy(typeof @A)»; «¦@effect; »function @A() {} })(@input);",
         1 reassigned: "{ «@A = 1; function @A() {}¦function @A() {} @A = 1;» console.log(typeof @A); } console.log(typeof @A);",

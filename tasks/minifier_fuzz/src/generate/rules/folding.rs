@@ -27,7 +27,7 @@ rules! {
             (@unknown @operator:1 @small) @1 @known_with_effect»",
         2 conversion: "«Number¦String¦Boolean»(@constant«¦¦¦, @effect»)",
         1 type_of_function: "«typeof ¦!»(«function () {}¦() => {}¦class {}¦async function* () {}¦Symbol()¦Object¦Math¦/a/»)",
-        2 instance: "«@literal¦@constant¦(() => {})¦(new Error())¦({ __proto__: «null¦[]¦@unknown» })¦({ ...@obj })» instanceof
+        2 instance: "«@literal¦@literal¦@?seldom @constant¦(() => {})¦(new Error())¦({ __proto__: «null¦[]¦@unknown» })¦({ ...@obj })» instanceof
             «Object¦Object¦Object¦Array¦Number¦String¦Function¦RegExp¦Boolean»",
         1 has_key: "(«'x'¦0¦'length'¦'toString'¦@constant» in «{ x: 1 }¦{}¦[]¦[1]¦[,]¦{ __proto__: null }»)",
         2 bigint: "@bigint_result",
@@ -39,7 +39,7 @@ rules! {
     Expression convertible {
         2 method: "{ «valueOf¦toString¦[Symbol.toPrimitive]¦['valueOf']¦[`toString`]¦'toString'»«() { return @primitive; }¦: () => @primitive» }",
         1 both: "{ valueOf: () => @number, toString: () => @string }",
-        1 indirect: "{ «...¦__proto__: »{ «valueOf¦toString»: () => @primitive } }",
+        1 indirect: "{ «...¦@?seldom __proto__: »{ «valueOf¦toString»: () => @primitive } }",
         1 boxed: "«new Number(@number)¦new String(@string)¦new Boolean(@boolean)¦Object(@primitive)»",
     }
     Expression big else "@bigint" {

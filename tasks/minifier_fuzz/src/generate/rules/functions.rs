@@ -110,10 +110,15 @@ rules! {
             console.log(@A(«@effect¦...@iterable», @leaf«¦, @effect»));",
         4 body_without_effects: "«(() => { @quiet_statement })();¦(function () { @quiet_statement @quiet_statement })();¦
             function @A() { @quiet_statement } @A(); @A();¦(class { static { @quiet_statement } });¦const @A = (() => { @quiet_statement })();»",
+        3 known_argument: "(«(@A, @B) =>¦function (@A, @B)» { «¦¦'use strict'; »«¦¦if (@B) @write‹@A›¦var @A;¦(() => { @write‹@A› })();¦{ var @A = @literal; }¦
+            for (var @A of [@id]);» console.log(@probe‹@A›, @A @operator @literal, @probe‹@B›); })(«@primitive¦@constant»«¦, @primitive¦, @unknown»);",
+        2 called_while_unset: "@?seldom try { «@A(); var @A = @idle_function;¦if (@unknown) var @A = @idle_function; @A();¦if (@unknown) { var @A = @idle_function; } @use‹@A(@effect)›¦
+            var @A = @idle_function; for (var @A of [@leaf]); @A();» console.log(@id); } catch (e) { console.log(e); }",
+        1 assigned_own_name: "@report‹(function @A() { «¦'use strict'; »«@A = @id¦@A++¦[@A] = [1]¦@A &&= @tick»; «¦return typeof @A;» })()›",
     }
     // Parameters that nothing reads, some of which still run code or throw.
     Syntax idle_parameters {
-        1 list: "«¦¦@A¦@A, @B¦...@A¦@A = @tick¦@A = 1¦{ x: @A }¦{}¦[]¦[@A]¦{ x: @A } = {}¦{ [@tick]: @A } = {}¦...[@A = @tick]¦@A, @B = @A.x»",
+        1 list: "«¦¦@A¦@A, @B¦...@A¦@A = @tick¦@A = 1¦{ x: @A }¦{}¦[]¦[@A]¦{ x: @A } = {}¦{ [@tick]: @A } = {}¦@?seldom ...[@A = @tick]¦@A, @B = @A.x»",
     }
     // Looks free of effects, and often is.
     Syntax quiet_statement {
@@ -124,4 +129,5 @@ rules! {
             try { @throwing; } finally {}¦for (var @A of @unknown);¦for (var @A in @unknown);¦do ; while (@falsy);¦throw @id;»",
         1 declaration: "{ «class @A { static [@spy('x')]; }¦function @A() {}¦let @A = @tick;» }",
     }
+    Expression idle_function { 1 empty: "«function () {}¦() => {}¦() => 1¦v => v»", }
 }

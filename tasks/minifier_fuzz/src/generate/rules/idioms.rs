@@ -31,7 +31,7 @@ rules! {
             default: break @B; }",
         1 global_check: "console.log(«typeof window !== 'undefined' ? 1 : 2¦typeof globalThis == 'object' && !!globalThis.Object¦
             typeof missing === 'undefined' || missing.x¦typeof missing < 'u' && missing»);",
-        1 window_alias: "const window = «globalThis¦{ Object: () => 1, Array: () => 2 }»; console.log(window.«Object¦Array»«¦?.»());",
+        1 window_alias: "@?seldom const window = «globalThis¦{ Object: () => 1, Array: () => 2 }»; console.log(window.«Object¦Array»«¦?.»());",
         1 debugger: "«debugger;¦if (@test) debugger;¦if (@test) debugger; else @effect;»",
     }
     // Babel's rest parameters, with the near misses that must not be rewritten.

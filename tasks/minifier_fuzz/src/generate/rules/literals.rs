@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::generate::facts::Place;
 use crate::generate::grammar::rules;
 use crate::generate::precedence::Level;
 use crate::generate::writer::Writer;
@@ -11,13 +12,17 @@ use crate::generate::writer::Writer;
 const PIECES: &[&str] = &[
     "a", "a", "b", "ab", "A", "0", "1", "7", " ", ",", ".", "-", "%", "%41", "/", "{", "}", "\"", "u",
     r"\x00", r"\n", r"\r", r"\t", r"\v", r"\b", r"\\", r"\'", r"\`", r"\$", r"\${", r"\x1b", r"\x85",
-    r"\ud83d", r"\ude00", r"\u{1F600}", r"\ufffd", r"\u2028", r"\xa0", r"\ufeff", r"\u180e",
+    r"\u{1F600}", r"\ufffd", r"\u2028", r"\xa0", r"\ufeff", r"\u180e",
     "😀", "é", "ß", "İ", "Σ", "\u{ff5e}", "</script", "<!--", "$&", "$1",
 ];
 
+const SURROGATES: &[&str] = &[r"\ud83d", r"\ude00"];
+
 fn characters(writer: &mut Writer) -> Level {
+    let has_surrogates = writer.facts.contains(Place::Seldom.into());
     for _ in 0..writer.dice.weighted(&[(4, 1), (3, 2), (2, 3), (1, 5)]) {
-        writer.text.push_str(writer.dice.pick(PIECES));
+        let pieces = if has_surrogates && writer.dice.percent(8) { SURROGATES } else { PIECES };
+        writer.text.push_str(writer.dice.pick(pieces));
     }
     Level::Member
 }
@@ -46,10 +51,10 @@ rules! {
     Expression small { 1 digit: "«0¦1¦1¦2¦2¦3¦5»", }
     Expression number {
         8 small: "@small",
-        3 negative: "-«1¦1¦2¦7¦0.5¦1.5»",
+        3 negative: "-«1¦1¦2¦7¦0.5¦1.5¦0.2¦2.5»",
         3 zero: "«0¦-0»",
         4 not_finite: "«NaN¦Infinity¦-Infinity»",
-        2 fraction: "«0.5¦.1¦0.2¦1.5¦2.5¦1e-7¦0.000001¦0.49999999999999994¦123.456»",
+        2 fraction: "«0.5¦.1¦0.2¦1.5¦2.5¦1e-7¦1e-17¦0.000001¦0.49999999999999994¦123.456»",
         2 byte: "«8¦10¦16¦31¦32¦33¦36¦65¦100¦255¦1000¦0xd800¦65536¦0x10ffff¦1114112»",
         2 word: "«¦¦-»«2147483647¦2147483648¦4294967295¦4294967296¦4294967297»",
         1 huge: "«¦¦-»«9007199254740991¦9007199254740992¦1e21¦1e20¦1e308¦5e-324¦1e999¦0xffffffffffffffff»",
@@ -71,6 +76,7 @@ rules! {
         1 word: "'«undefined¦null¦true¦false¦object¦number¦length¦[object Object]»'",
         5 escaped: "'@characters«¦¦¦\\0¦$»'",
         1 template: "`@characters«¦\\0¦$»`",
+        2 almost_numeric: "'«¦¦¦ ¦\\n¦\\v¦\\ufeff»«¦¦¦-¦+»«¦¦¦0¦0x¦0b¦0o¦.»«¦¦¦¦+¦-»«1¦1¦10¦7¦1e1¦1.5¦Infinity»«¦¦¦ ¦\\t¦\\xa0¦n¦_0¦.»'",
     }
     Expression bigint {
         4 small: "«0n¦1n¦2n¦3n¦7n¦0x10n»",

@@ -6,9 +6,11 @@
 //!   chose: their bodies are `@tick`.
 //! - No loop's counter is exposed as a variable that holes may assign.
 
+mod algebra;
 mod assumptions;
 mod asynchrony;
 mod builtins;
+mod calls;
 mod classes;
 mod conditions;
 mod control;
@@ -25,15 +27,18 @@ mod patterns;
 mod positions;
 mod printing;
 mod references;
+mod surroundings;
 mod units;
 mod values;
 
 use super::grammar::RuleSource;
 
 pub const FAMILIES: &[&[RuleSource]] = &[
+    algebra::RULES,
     assumptions::RULES,
     asynchrony::RULES,
     builtins::RULES,
+    calls::RULES,
     classes::RULES,
     conditions::RULES,
     control::RULES,
@@ -50,6 +55,7 @@ pub const FAMILIES: &[&[RuleSource]] = &[
     positions::RULES,
     printing::RULES,
     references::RULES,
+    surroundings::RULES,
     units::RULES,
     values::RULES,
 ];

@@ -25,6 +25,7 @@ rules! {
         1 getter: "@?PurePropertyReads get @key() { return @tick; }",
         1 setter: "@?PurePropertyWrites set @key(v) { @tick; }",
         1 own_proto: "«['__proto__']¦[`__proto__`]¦['__pro' + 'to__']»: { y: @small }",
+        1 method: "«k¦['k']¦['__proto__']¦__proto__»() {}",
     }
     Syntax object_scenario {
         3 unused_literal: "@discard‹@object_literal›",
@@ -51,7 +52,7 @@ rules! {
         2 duplicate_keys: "console.log({ «x: @effect¦get x() { return 1; }¦set x(v) {}¦x() {}», y: @leaf, «x: @leaf¦[@key_value]: @leaf¦...@obj¦
             get x() { return 2; }¦@?PurePropertyReads ...{ get x() { return @tick; } }¦...{ set x(v) {} }» }«¦.x»);",
         2 odd_key_read: "const @A = { «@odd_key:1¦[@odd_key:1]»: @id }; console.log(@A[@1], @A[@odd_key], Object.keys(@A));",
-        1 home_object: "const @A = { __proto__: { x: 1 }, m() { return super.x; } };
+        1 home_object: "@?seldom const @A = { __proto__: { x: 1 }, m() { return super.x; } };
             console.log(«@A.m()¦{ __proto__: { x: 2 }, ...@A }.m()¦{ __proto__: { x: 3 }, ...{ m() { return super.x; } } }.m()¦(0, @A.m)()»);",
         // Never quoted, computed or listed, so that these names may be mangled.
         3 renamable: "const @A = { one_: @any, two_() { return this.one_; }, get three_() { return @id; }, e: 1, t: 2 };

@@ -12,7 +12,7 @@ rules! {
         2 typed: "console.log(typeof @it«¦ @equality @type_name»);",
         2 compared: "console.log(@it @comparison @literal);",
         2 operand: "console.log(«@it @operator @leaf¦@leaf @operator @it¦`${@it}`¦-@it¦@it ** 2¦@it?.x¦[@it]¦{ [@it]: 1 }»);",
-        1 deleted: "console.log(delete @same‹(0, @it)›);",
+        1 deleted: "@?seldom console.log(delete @same‹(0, @it)›);",
         3 temporary: "{ @declarator @A = @it; console.log(@A«¦¦, @A»); }",
         3 assigned: "@$var = @it;",
         3 returned: "@?return return @it;",
@@ -35,9 +35,11 @@ rules! {
         4 comma: "(«0¦0¦@literal¦@effect», @it)",
         3 logical: "«@truthy && @it¦@falsy || @it¦@nullish ?? @it»",
         3 conditional: "«@truthy ? @it : 0¦@falsy ? 0 : @it¦@unknown ? @it : @it¦(@effect, 1) ? @it : 0»",
-        1 element: "«[@it][0]¦{ x: @it }.x¦[...[@it]][0]»",
-        2 returned: "@?!yield @?!await «(() => @it)()¦(() => { return @it; })()¦(v => v)(@it)»",
+        1 element: "«@?seldom «[@it]¦[...[@it]]¦[0, @it].slice(1)»[0]¦{ x: @it }.x»",
+        2 returned: "@?!yield @?!await «@?seldom (() => «@it¦{ return @it; }»)()¦(v => v)(@it)»",
         1 twice: "(0, @same‹@it›)",
+        1 either_way: "«@unknown ? (@effect, @it) : @it¦@unknown ? @it : (0, @it)¦@unknown && 0 || @it»",
     }
     Syntax declarator { 1 keyword: "«var¦let¦const»", }
+    Syntax report { 1 guarded: "try { console.log(@it); } catch (e) { console.log(e); }", }
 }

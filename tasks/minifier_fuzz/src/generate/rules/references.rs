@@ -4,15 +4,15 @@ use crate::generate::grammar::rules;
 
 rules! {
     Syntax reference {
-        8 receiver: "@declarator @A = { m() { return this === @A; } }; console.log(@invoke‹@A«.m¦.m¦?.m¦['m']»›);",
+        8 receiver: "@declarator @A = { m() { return this === @A; } }; console.log(@invoke‹@A«.m¦.m¦@?seldom ?.m¦['m']»›);",
         3 method_in_temporary: "const @A = { m() { return this === @A; } }; @declarator @B = @A«.m¦?.m»; console.log(@B«()¦`a`¦?.()»);",
-        1 guarded_method: "const @A = @spy({ m() { return this === @A; } });
+        1 guarded_method: "@?seldom const @A = @spy({ m() { return this === @A; } });
             console.log((«@A == null ? void 0 : @A.m¦@A && @A.m¦@A.m || @A.m¦@A.m ?? 0¦@unknown ? @A.m : @A['m']»)«()¦`a`¦?.()»);",
         1 function_in_literal: "function @A() { 'use strict'; return typeof this; }
             console.log(«[@A][0]¦({ m: @A }).m¦({ m: @A })?.m¦[@A][0].call¦@A.bind(1)»());",
-        4 delete_non_reference: "console.log(delete «@constant_expression¦@constant_expression¦(@same‹«NaN¦undefined¦Infinity»›)»);",
+        4 delete_non_reference: "@?seldom console.log(delete «@constant_expression¦@constant_expression¦(@same‹«NaN¦undefined¦Infinity»›)»);",
         3 delete_copy: "const @A = { x: 1 }; «console.log(delete (@same‹@A«.x¦?.x»›), @A);¦delete (@same‹@A.x›); console.log(@A);¦
-            console.log(delete (@A == null ? void 0 : @A.x), @A);¦console.log(delete (@A?.x), @A);»",
+            @?seldom console.log(delete (@A == null ? void 0 : @A.x), @A);¦console.log(delete (@A?.x), @A);»",
         1 delete_name: "@?sloppy «var @A = @any;¦const @A = @literal;¦@A = 1;» console.log(delete «@A¦@A¦(@same‹@A›)¦NaN¦undefined¦Infinity¦missing»);",
         2 typeof_missing: "@?GlobalsExist try { «console.log(typeof (@same‹missing›));¦typeof (@same‹missing›);¦@discard‹missing›¦
             typeof missing.x;» } catch (e) { console.log(e); }",
@@ -34,6 +34,12 @@ rules! {
         4 shadowed_global: "@shadowed_global",
         1 implicit_global: "@?GlobalsExist try { leaked = @any; console.log(«leaked¦typeof leaked¦globalThis.leaked»); } catch (e) { console.log(e); }",
         1 read_only_global: "@?PurePropertyWrites try { «undefined¦NaN¦Infinity»:1«++¦ = 1»; console.log(@1); } catch (e) { console.log(e); }",
+        4 method_through_name: "const @A = { m() { return this === @A; } }; @renamed_call‹@A«.m¦.m¦?.m¦['m']»›",
+        1 eval_through_name: "@?seldom const local = @id; console.log(local); @renamed_call‹eval›",
+        1 missing_through_name: "@?seldom @?GlobalsExist try { «let @A; console.log(typeof (@A = missing));¦const @A = () => missing; console.log(typeof @A());¦
+            function @A(v) { return typeof v; } console.log(@A(missing));» } catch (e) { console.log(e); }",
+        1 delete_through_name: "const @A = { x: 1 }; «let @B; delete (@B = @A.x);¦const @B = () => @A.x; delete @B();¦const @B = v => v; delete @B(@A.x);» console.log(@A);",
+        1 delete_known_member: "@?seldom @?PurePropertyWrites @report‹delete «'ab'¦[1]¦[@leaf, 2]¦/a/¦({ x: 1 })»«.length¦[0]¦.x¦.source¦?.length»›",
     }
     // Calls the function that `@it` refers to.
     Expression invoke {
@@ -63,4 +69,13 @@ rules! {
             console.log(@1.@static_name(«¦1¦1, 2»));¦console.log(@1.«NaN¦PI¦EPSILON»);» })(new Proxy({}, { get: () => () => @spy(@id) }));",
     }
     Syntax static_name { 1 known: "«keys¦is¦abs¦pow¦max¦isNaN¦fromCharCode¦of¦isArray¦for¦now¦create»", }
+    // Calls what `@it` refers to through a name that a minifier can do without.
+    Syntax renamed_call {
+        2 assigned: "«let @A; console.log((@A = @it)@invocation);¦const @A = {}; console.log((@A.x = @it)@invocation);»",
+        2 temporary: "@declarator @A = @it; console.log(@A@invocation);",
+        2 returned: "«const @A = () => @it;¦function @A() { return @it; }» console.log(@A()@invocation);",
+        2 passed: "«function @A(v) { return v; } console.log(@A(@it)@invocation);¦console.log((@A => @A@invocation)(@it));»",
+        1 destructured: "@declarator «[@A] = [@it]¦{ x: @A } = { x: @it }¦[@A = @it] = []»; console.log(@A@invocation);",
+    }
+    Syntax invocation { 1 suffix: "«('typeof local')¦('typeof local')¦?.('typeof local')¦`a`»", }
 }

@@ -18,10 +18,14 @@ rules! {
         4 top_level_fact: "@top_level_fact",
         4 exported: "@?module @global @export",
         1 global_property: "@?PrivateTopLevel @?!module «var @A = @primitive;¦function @A() {}» globalThis.@A = @id; console.log(typeof @A, @A);",
-        11 dataflow: "function @A(@B) { @!function @+var:B @dataflow } @calls‹@A(v)›",
+        14 dataflow: "function @A(@B) { @!function @+var:B @dataflow } @calls‹@A(v)›",
         2 top_level_dataflow: "«var¦let» @A = @small;@+var:A @flow_function try { @dataflow } catch (e) { console.log(e); }",
         2 generator: "function* @A(@B) { @!function @!yield @+var:B «@inlining¦@dataflow¦@statements» } @calls‹[...@A(v)]›",
         2 asynchronous: "async function @A(@B) { @!function @!await @+var:B «@inlining¦@dataflow¦@statements» } for (const v of [0, @input]) @A(v)@settle",
+        3 algebra: "@algebra_unit",
+        9 taken_apart: "function @A(@B) { @!function @+var:B @taken_apart } @calls‹@A(v)›",
+        1 top_level_taken_apart: "«var¦let» @A = @small;@+var:A try { @!anywhere @taken_apart } catch (e) { console.log(e); }",
+        2 throwing_call: "try { @discard‹@droppable› console.log(@id); } catch (e) { console.log(e); }",
     }
     Expression folded { 1 any: "«@foldable¦@foldable¦@builtin¦@builtin¦@str»", }
     Syntax function_end { 1 body: "@statements«¦ return @any;¦ return @leaf;»", }
@@ -37,10 +41,13 @@ rules! {
         1 printing: "@printing",
         1 compound: "@compound @effect;",
         1 block_function: "@block_function",
+        1 surroundings: "@surroundings",
+        1 asynchrony: "@asynchrony",
+        1 pattern: "@pattern_scenario",
     }
     // Evaluates `@it` for several values of `v`.
     Syntax calls {
-        1 each: "for (const v of [«0, 1¦@input, @input¦0, @input, @input¦null, 1, @input»]) try { console.log(@it); } catch (e) { console.log(e); }",
+        1 each: "for (const v of [«0, 1¦@input, @input¦0, @input, @input¦null, 1, @input»]) @report‹@it›",
     }
     // A top-level declaration that cannot throw.
     Declaration global {
@@ -65,7 +72,7 @@ rules! {
             if (!@A) { @A = @spy(2); }¦@A || (@A = @spy(3));» } @B(); @B(); «¦console.log(@probe‹@A›);»",
         3 idle_function: "«function @A(@idle_parameters) {}¦const @A = (@idle_parameters) => {};¦var @A = function (@idle_parameters) {};»
             try { @A(@arguments); @A(«¦...@watched_iterable»); } catch (e) { console.log(e); }",
-        2 declared_during_await: "async function @A(v) { @declarator @B = await @small; «v[@C] = @B;¦v.x = [@C, @B];¦v.x = @C + @B;» return v; }
+        2 declared_during_await: "@?seldom async function @A(v) { @declarator @B = await @small; «v[@C] = @B;¦v.x = [@C, @B];¦v.x = @C + @B;» return v; }
             @A({})@settle @declarator @C = @spy('y'); «¦@?module export { @C };»",
         1 redeclared_function: "@?!module function @A() {} «@A(); ¦»«function @A() { @spy(@id); }¦var @A = () => @spy(@id);» @A();",
         1 single_use: "@declarator @A = «@spy(@input)¦@input»; try { @consume‹@A› } catch (e) { console.log(e); }",

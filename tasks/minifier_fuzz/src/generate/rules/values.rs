@@ -72,6 +72,7 @@ rules! {
         3 read_then_mutate: "«¦+¦+¦-¦~»@$var:1 @operator (@mutation‹@1›, @num)",
         3 convert_then_mutate: "«+@$arr:1¦@$arr:1¦-@$arr:1¦`${@$arr:1}`¦('' + @$arr:1)¦@leaf:1» @operator
             (@$arr.«pop¦shift¦reverse»(), @num)",
+        1 integer_twice: "(@any «|¦&¦^¦<<¦>>¦>>>» @leaf) «| 0¦>> 0¦<< 0¦^ 0¦>>> 0¦& 4294967295¦& -1»",
     }
     Syntax operator { 1 binary: "«+¦+¦+¦-¦-¦*¦*¦/¦%¦&¦|¦|¦^¦<<¦>>¦>>>»", }
     Syntax comparison { 1 binary: "«==¦!=¦===¦!==¦==¦===¦<¦>¦<=¦>=»", }
@@ -102,10 +103,10 @@ rules! {
         4 with_constant: "`@quasi${@unknown}@quasi${@joined}@quasi`",
         1 constant_first: "`@quasi${@joined}@quasi${@unknown}`",
     }
-    Syntax quasi { 1 text: "«¦¦a¦@characters¦@characters¦\\0¦$¦\\x7b¦1¦\\ud83d¦\\ude00¦\\\\»", }
+    Syntax quasi { 1 text: "«¦¦a¦@characters¦@characters¦\\0¦$¦\\x7b¦1¦@?seldom «\\ud83d¦\\ude00»¦\\\\»", }
     // What can combine with the end of the text before it.
     Expression joined {
-        2 fusing: "«'1'¦7¦'{'¦'{a}'¦'$'¦''¦'\\ude00'¦'\\ud83d'¦'\\0'¦'\\\\'¦'`'¦'\\r'¦'\\n'»",
+        2 fusing: "«'1'¦7¦'{'¦'{a}'¦'$'¦''¦@?seldom '«\\ude00¦\\ud83d»'¦'\\0'¦'\\\\'¦'`'¦'\\r'¦'\\n'»",
         2 string: "@string",
         1 constant: "@constant",
     }
