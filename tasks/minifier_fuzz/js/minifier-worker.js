@@ -117,7 +117,8 @@ const adapters = {
     }),
     async minify(api, source, options) {
       try {
-        return await api.transform(source, options);
+        // It takes a file for a module only if it has an import or export.
+        return await api.transform(options.format === "esm" ? `${source}\n;export {}` : source, options);
       } catch (/** @type {any} */ error) {
         if (error.errors) throw error.errors[0].text;
         // Its child process is gone for good. Ending too gets both restarted.

@@ -51,6 +51,8 @@ pub enum Assumption {
     MangledPropertiesUnseen,
     /// Every browser global that is read, such as `window`, exists.
     HostGlobalsExist,
+    /// No code assigns to a constant, whether or not it runs.
+    NoConstAssignment,
 }
 
 /// A set of assumptions.

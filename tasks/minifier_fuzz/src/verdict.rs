@@ -16,6 +16,8 @@ pub enum Kind {
     WrongBinding,
     LostThrow,
     NewThrow,
+    /// Both throw at the same point of the trace, but not the same thing.
+    OtherThrow,
     /// The input ends and the output does not.
     EndlessOutput,
     InvalidOutput,
@@ -36,7 +38,10 @@ impl Kind {
     /// Whether this is a difference between two runs, which an assumption might excuse.
     pub fn is_behaviour(self) -> bool {
         use Kind::*;
-        matches!(self, WrongValue | WrongBinding | LostThrow | NewThrow | EndlessOutput)
+        matches!(
+            self,
+            WrongValue | WrongBinding | LostThrow | NewThrow | OtherThrow | EndlessOutput
+        )
     }
 }
 

@@ -95,6 +95,8 @@ impl Plan {
             fuel: if self.has_seeds() { GENERATED_FUEL } else { GIVEN_FUEL },
             patience: self.patience,
             contexts: self.origin == Origin::Generated(Mode::Contexts),
+            family: self.family,
+            also_assumed: self.also_assumed,
         }
     }
 

@@ -64,6 +64,10 @@ fn ends_in_throw(failure: &Failure) -> bool {
 
 /// A wrong value stays a wrong value, and a program that ended well goes on doing so.
 fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
+    // Of two different exceptions, one is usually beside the point.
+    if original.kind == Kind::OtherThrow {
+        return candidate.kind.is_behaviour();
+    }
     candidate.kind == original.kind
         && (candidate.kind == Kind::InvalidOutput
             || gist(&candidate.detail) == gist(&original.detail))
@@ -85,7 +89,7 @@ impl<'t> Shrinker<'t> {
             } else {
                 full.patience
             },
-            contexts: false,
+            ..full
         };
         Self { triager, best, full, quick, started: Instant::now(), others: Vec::new() }
     }
@@ -190,6 +194,9 @@ impl<'t> Shrinker<'t> {
             true => self.breaches(&start)?.unwrap_or_default().broken,
             false => Assumptions::NONE,
         };
+        if self.quick.session.is_some() && self.fails(start.case.clone(), self.quick)?.is_none() {
+            self.quick.session = None;
+        }
         // Checking only the result is many times cheaper, and nearly always enough.
         let (mut tried, mut had_enough) = (0, false);
         self.descend(|this, case| {

@@ -62,8 +62,7 @@ fn scoping(node: Node<'_>) -> Option<&str> {
     };
     let earlier_declaration = || {
         let occurrences = node.binding()?.occurrences.iter().map(|at| node.outline().node(*at));
-        let mut earlier =
-            occurrences.take_while(|it| *it != node).filter(|it| it.kind() == Binding);
+        let earlier = occurrences.take_while(|it| *it != node).filter(|it| it.kind() == Binding);
         earlier.map(|it| declarer(it).kind()).find(|kind| *kind != Declarator)
     };
     let shadows_catch = || {
@@ -175,6 +174,8 @@ fn container(node: Node<'_>) -> Option<&str> {
         Call | New => "call",
         Break | Continue => "jump",
         Array | Object => "literal",
+        // A bare `catch` only shows that something threw.
+        Try if node.child(Role::Finalizer).is_none() => return None,
         ArrayPattern | ObjectPattern | Rest | Try | Throw | Declarator | Assignment | Sequence => {
             node.kind().into()
         }

@@ -7,7 +7,7 @@ use strum::Display;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::signature::signature;
-use crate::case::{Case, Compress};
+use crate::case::{Case, Compress, Goal};
 use crate::minifier::Family;
 use crate::verdict::{Failure, Kind};
 
@@ -108,11 +108,11 @@ pub struct Triage {
 
 /// A message without the names, numbers and places that vary with the program.
 pub fn gist(detail: &str) -> String {
+    if let Some(place) = detail.lines().find_map(|line| line.split_once("panicked at ")) {
+        return place.1.to_owned();
+    }
     let mut lines = detail.lines().filter(|line| !line.trim().is_empty());
     let first = lines.next().unwrap_or_default();
-    if first.starts_with("panicked at") {
-        return first.to_owned();
-    }
     let message =
         if first.starts_with("exit status") { lines.next().unwrap_or(first) } else { first };
     let message = message
@@ -153,7 +153,7 @@ impl Witness {
         let signature = || signature(self.stage(), &case.source, &failure.minified, case.goal);
         let cause = match kind {
             Kind::Nondeterminism | Kind::StaleState => kind.to_string(),
-            Kind::Crash if !failure.detail.starts_with("killed by") => gist(&failure.detail),
+            Kind::Crash if !gist(&failure.detail).starts_with("killed by") => gist(&failure.detail),
             Kind::NewerSyntax => failure.detail.clone(),
             _ if !self.reduced => case.source.clone(),
             Kind::BrokenSourceMap => gist(&failure.detail),
@@ -174,7 +174,7 @@ impl Witness {
             self.failure.kind,
             Kind::WrongBinding | Kind::CapturedName | Kind::NewFreeName
         );
-        let plain = self.case.options.flags().len();
+        let plain = self.case.options.flags().len() + usize::from(self.case.goal == Goal::Module);
         (
             !self.reduced,
             unconfirmed,

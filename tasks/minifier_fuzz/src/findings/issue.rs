@@ -32,6 +32,7 @@ pub(super) fn default_title(witness: &Witness) -> String {
         Kind::WrongBinding => "Wrong global or export from",
         Kind::LostThrow => "Exception lost in",
         Kind::NewThrow => "New exception in",
+        Kind::OtherThrow => "Different exception from",
         Kind::EndlessOutput => "Output never ends for",
         Kind::InvalidOutput => "Invalid output for",
         Kind::RejectedInput => "Valid input rejected:",

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::constructs::{Bearing, DECLARED, LONE_SURROGATE, construct, is_constant};
-use super::finding::Stage;
+use super::finding::{Stage, gist};
 use crate::case::Goal;
-use crate::syntax::{Kind, Node, Outline, Role, offending_character};
+use crate::syntax::{Kind, Node, Outline, Role, grammar_error};
 
 /// Equal for reduced witnesses of one root cause, and different for different causes.
 pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
@@ -16,10 +16,10 @@ pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> Stri
     let mut heading = stage.to_string();
 
     let scoping = |(_, (bearing, _)): &(Node, (Bearing, String))| *bearing == Bearing::Scoping;
-    if let Some(character) = offending_character(minified, goal) {
+    if let Some((message, character)) = grammar_error(minified, goal) {
         // The same printing fault shows whichever stage led to it.
-        heading =
-            format!("unexpected {}", if character.is_alphanumeric() { 'a' } else { character });
+        let character = if character.is_alphanumeric() { 'a' } else { character };
+        heading = format!("{} at {character}", gist(&message));
         constructs.retain(|(_, (bearing, _))| is_rare(bearing));
     } else if stage == Stage::Mangle && constructs.iter().any(scoping) {
         constructs.retain(scoping);
@@ -38,16 +38,15 @@ pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> Stri
     }
 
     // These go wrong whichever built-in they meet.
-    let meets_any = constructs
-        .iter()
-        .any(|(_, (_, name))| name == LONE_SURROGATE || name.starts_with(DECLARED));
-    let names: BTreeSet<&str> = constructs
-        .iter()
-        .filter(|(_, (bearing, _))| {
-            !(meets_any && matches!(bearing, Bearing::BuiltIn | Bearing::IfRemoved))
-        })
-        .map(|(_, (_, name))| name.as_str())
-        .collect();
+    let has = |start: &str| constructs.iter().any(|(_, (_, name))| name.starts_with(start));
+    let (has_surrogate, has_odd_name) = (has(LONE_SURROGATE), has(DECLARED));
+    let counts = |bearing: Bearing| match bearing {
+        Bearing::BuiltIn => !has_surrogate && !has_odd_name,
+        Bearing::IfRemoved => !has_odd_name,
+        _ => true,
+    };
+    let kept = constructs.iter().filter(|(_, (bearing, _))| counts(*bearing));
+    let names: BTreeSet<&str> = kept.map(|(_, (_, name))| name.as_str()).collect();
     format!("{heading}: {}", Vec::from_iter(names).join(", "))
 }
 

@@ -37,9 +37,12 @@ const SWC: Assumptions = TERSER.union(Assumptions::of(&[
     EvalDeclaresNothing,
     NoBigintErrors,
     NoSymbolCoercion,
+    PrivateTopLevel,
 ]));
 const UGLIFY: Assumptions = TERSER.union(Assumptions::of(&[FunctionLengthUnused, NoBigintErrors]));
-const ESBUILD: Assumptions = Assumptions::of(&[NoTdzViolation, HostGlobalsExist]);
+/// esbuild refuses an assignment to a constant on purpose, with a message that says so.
+const ESBUILD: Assumptions =
+    Assumptions::of(&[NoTdzViolation, HostGlobalsExist, NoConstAssignment]);
 
 /// A native option, the value that switches an assumption, and whether that grants or withdraws it.
 /// The names are distinct enough between minifiers to share one table.
@@ -85,7 +88,10 @@ impl Family {
         }
         assumed = assumed
             .with(FunctionNameUnused, !options.keep_names)
-            .with(PrivateTopLevel, options.mangle && options.mangle_top_level)
+            .with(
+                PrivateTopLevel,
+                own.contains(PrivateTopLevel) || options.mangle && options.mangle_top_level,
+            )
             .with(MangledPropertiesUnseen, options.mangle && options.mangle_properties);
         let Some(native) = options.native.as_ref().and_then(|json| json.parse::<Value>().ok())
         else {

@@ -150,7 +150,7 @@ fn compare(
         Run::Exhausted(limit) => {
             fail(Kind::EndlessOutput, "", &format!("does not end ({limit})\n"))
         }
-        Run::Finished(actual) => match difference(case, &expected, &actual) {
+        Run::Finished(actual) => match difference(case, rigor, &expected, &actual) {
             Some(kind) => fail(kind, "", &shown(&actual, kind)),
             None => Verdict::Equivalent,
         },
@@ -172,10 +172,10 @@ fn shown(trace: &Trace, kind: Kind) -> String {
     if kind == Kind::WrongBinding { trace.bindings.clone() } else { trace.to_string() }
 }
 
-fn difference(case: &Case, expected: &Trace, actual: &Trace) -> Option<Kind> {
+fn difference(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> Option<Kind> {
     if expected.log == actual.log && expected.ending == actual.ending {
-        let differ =
-            expected.bindings != actual.bindings && !bindings_may_differ(case, expected, actual);
+        let differ = expected.bindings != actual.bindings
+            && !bindings_may_differ(case, rigor, expected, actual);
         return differ.then_some(Kind::WrongBinding);
     }
     // A throw is the same event whether it ends the program or is caught and logged.
@@ -185,19 +185,18 @@ fn difference(case: &Case, expected: &Trace, actual: &Trace) -> Option<Kind> {
         expected.lines().zip(actual.lines()).take_while(|(left, right)| left == right).count();
     let throws_next = |trace: &str| trace.lines().nth(shared).as_ref().is_some_and(is_throw);
     let throws = |trace: &str| trace.lines().filter(is_throw).count();
-    // A lost line also brings a later throw forward.
-    if throws(&expected) == throws(&actual) {
-        return Some(Kind::WrongValue);
-    }
     Some(match (throws_next(&expected), throws_next(&actual)) {
+        (true, true) => Kind::OtherThrow,
+        // A lost line also brings a later throw forward.
+        _ if throws(&expected) == throws(&actual) => Kind::WrongValue,
         (true, false) => Kind::LostThrow,
         (false, true) => Kind::NewThrow,
-        _ => Kind::WrongValue,
+        (false, false) => Kind::WrongValue,
     })
 }
 
-fn bindings_may_differ(case: &Case, expected: &Trace, actual: &Trace) -> bool {
-    let assumed = crate::minifier::Family::Oxc.assumptions(&case.options);
+fn bindings_may_differ(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> bool {
+    let assumed = rigor.family.assumptions(&case.options).union(rigor.also_assumed);
     // esbuild declares its name-keeping helpers at the top level.
     let only_helpers_added = || {
         expected.bindings.lines().eq(actual

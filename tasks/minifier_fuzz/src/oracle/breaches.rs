@@ -44,6 +44,11 @@ impl Judge {
             let count = syntax::count_with_statements(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoWithStatement, count, among);
         }
+        if failure.kind == Kind::RejectedInput {
+            let count =
+                syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
+            breaches.add(Assumption::NoConstAssignment, count, among);
+        }
         if !failure.kind.is_behaviour() {
             return Ok(Ok(breaches));
         }

@@ -20,9 +20,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::assumption::Assumptions;
 use crate::case::Case;
 use crate::engine::Engine;
-use crate::minifier::{Minified, Minifier, Request};
+use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::process::{Phase, measure};
 use crate::syntax;
 use crate::verdict::{Failure, Kind, Oracle, Skip, Verdict};
@@ -62,6 +63,9 @@ pub struct Rigor {
     pub patience: Duration,
     /// Whether the program comes from `--contexts`, and so must agree with itself.
     pub contexts: bool,
+    /// These decide whether a script's globals are part of its behaviour.
+    pub family: Family,
+    pub also_assumed: Assumptions,
 }
 
 pub struct Judge {

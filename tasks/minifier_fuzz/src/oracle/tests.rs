@@ -1,5 +1,5 @@
 use super::*;
-use crate::assumption::{Assumption, Assumptions, COMMON};
+use crate::assumption::{Assumption, COMMON};
 use crate::case::{Compress, Goal, Options};
 use crate::engine::{Program, QuickJs, Run, Trace};
 use crate::generate::{Mode, Settings, generate};
@@ -13,6 +13,8 @@ const RIGOR: Rigor = Rigor {
     fuel: 100,
     patience: Duration::from_secs(10),
     contexts: false,
+    family: Family::Oxc,
+    also_assumed: Assumptions::NONE,
 };
 
 struct Fake<F>(F);
@@ -76,7 +78,7 @@ fn behaviour_catches_each_way_of_going_wrong() {
         ("console.log('\\ud800')", "d800", "fffd", WrongValue),
         ("console.log({ a: 1, b: 1 })", "a: 1, b", "b: 1, a", WrongValue),
         ("Promise.resolve(1).then(console.log)", "1", "2", WrongValue),
-        ("console.log(1); throw new TypeError", "Type", "Range", WrongValue),
+        ("console.log(1); throw new TypeError", "Type", "Range", OtherThrow),
         ("var a = 1", "1", "2", WrongBinding),
         ("null.x", "null.x", "", LostThrow),
         ("try { null.x } catch (e) { console.log(e) }", "null.x", "", LostThrow),
@@ -348,7 +350,7 @@ fn generated_programs_break_no_assumption() {
     for mode in [Mode::Programs, Mode::Scopes, Mode::Contexts] {
         let mut breaks = |seed: &u64| {
             let case = generated(mode, *seed);
-            let among = crate::minifier::Family::Oxc.assumptions(&case.options);
+            let among = Family::Oxc.assumptions(&case.options);
             judge.breaches(&case, &failure, among, RIGOR).unwrap() != Ok(Breaches::default())
         };
         let breaking: Vec<u64> = (0..200).filter(&mut breaks).collect();

@@ -38,6 +38,10 @@ fn by_spelling(outline: &Outline) -> Vec<Group<'_>> {
             None => groups.push(group),
         }
     }
+    // A name that is free in the input may be captured in the output.
+    for free in outline.nodes().filter(|node| node.is_free()) {
+        positions.get(free.text()).into_iter().for_each(|position| groups[*position].push(free));
+    }
     groups
 }
 

@@ -25,9 +25,11 @@ pub use self::function_diff::{FunctionChanges, compare_functions};
 pub use self::interface::interface;
 pub use self::limits::{MAX_SOURCE_BYTES, check_limits};
 pub use self::monitor::instrument;
-pub use self::names::{count_with_statements, free_names, top_level_names, validate};
+pub use self::names::{
+    count_const_assignments, count_with_statements, free_names, top_level_names, validate,
+};
 pub use self::outline::{Flag, Kind, Node, Outline, Role};
-pub use self::parse::{offending_character, source_type};
+pub use self::parse::{grammar_error, source_type};
 pub use self::quirks::quickjs_is_unreliable;
 pub use self::scan::quoted_texts;
 pub use self::sites::{Site, sites};

@@ -41,3 +41,15 @@ pub fn count_with_statements(source: &str, goal: Goal) -> Result<usize, String> 
         count.0
     })
 }
+
+pub fn count_const_assignments(source: &str, goal: Goal) -> Result<usize, String> {
+    with_bindings(source, goal, |_, semantic| {
+        let scoping = semantic.scoping();
+        let constants =
+            scoping.symbol_ids().filter(|id| scoping.symbol_flags(*id).is_const_variable());
+        constants
+            .flat_map(|id| scoping.get_resolved_references(id))
+            .filter(|it| it.is_write())
+            .count()
+    })
+}

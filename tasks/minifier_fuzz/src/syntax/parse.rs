@@ -54,11 +54,12 @@ pub(super) fn with_bindings<T>(
     })?
 }
 
-/// The character at which the grammar rejects `source`, if it does.
-pub fn offending_character(source: &str, goal: Goal) -> Option<char> {
+/// Why the grammar rejects `source`, if it does, and the character at which.
+pub fn grammar_error(source: &str, goal: Goal) -> Option<(String, char)> {
     let arena = Allocator::default();
     let parsed = Parser::new(&arena, source, source_type(goal)).parse();
-    let labels = &parsed.diagnostics.first()?.labels;
-    let offset = labels.iter().map(|label| label.offset() as usize).max().unwrap_or(source.len());
-    Some(source.get(offset..).and_then(|rest| rest.chars().next()).unwrap_or('$'))
+    let error = parsed.diagnostics.first()?;
+    let offset = error.labels.iter().map(|label| label.offset() as usize).max();
+    let character = offset.and_then(|offset| source.get(offset..)?.chars().next());
+    Some((error.to_string(), character.unwrap_or_default()))
 }
