@@ -287,6 +287,10 @@ impl<'t> Shrinker<'t> {
             for simplify in SIMPLIFICATIONS {
                 let mut case = self.best.case.clone();
                 simplify(&mut case);
+                if self.triager.plan.family == crate::minifier::Family::Cmd {
+                    // A command is never told how hard to compress.
+                    case.options.compress = self.best.case.options.compress;
+                }
                 // An option that withdraws an assumption is what makes the difference a bug.
                 let assumed = |case: &Case| self.triager.plan.assumptions(&case.options);
                 let excuses_more = !assumed(&self.best.case).includes(assumed(&case));
