@@ -92,7 +92,8 @@ impl Record {
         }
     }
 
-    /// The same for every run of one campaign's shard.
+    /// The same for every run of one campaign's shard. A field added to [`Plan`] must be left out
+    /// while it has its default, or stored campaigns can no longer be resumed.
     pub fn id(&self) -> String {
         let identity =
             serde_json::to_vec(&(&self.plan, &self.seeds, self.shard)).unwrap_or_default();

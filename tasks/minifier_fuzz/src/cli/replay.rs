@@ -33,12 +33,9 @@ impl Row {
     }
 
     fn outcome(&self, (subject, verdict): &(Subject, Verdict)) -> &'static str {
-        let specimen = &self.specimen;
-        let failed_here = specimen.belongs_to(subject.family) && specimen.verdict == "failed";
-        match (verdict, failed_here) {
-            (Verdict::Failed(_), _) if is_wrong(verdict, specimen.kind()).is_none() => {
-                "other fault"
-            }
+        let is_this_bug = is_wrong(verdict, self.specimen.kind_for(subject.family)).is_some();
+        match (verdict, self.specimen.can_be_fixed_in(subject)) {
+            (Verdict::Failed(_), _) if !is_this_bug => "other fault",
             (Verdict::Failed(_), true) => "still fails",
             (Verdict::Failed(_), false) => "fails",
             (Verdict::Equivalent, true) => "fixed",

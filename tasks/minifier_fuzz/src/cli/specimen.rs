@@ -71,8 +71,21 @@ impl Specimen {
         Subject::family_of(&self.minifier).is_ok_and(|own| own == family)
     }
 
-    pub fn kind(&self) -> Option<Kind> {
-        self.finding().map(|finding| finding.witness.failure.kind)
+    /// How a minifier of `family` must fail for it to count as this bug, if that is known.
+    pub fn kind_for(&self, family: Family) -> Option<Kind> {
+        let kind = self.finding()?.witness.failure.kind;
+        // Where one minifier prints what does not parse, another may print what runs differently.
+        (self.belongs_to(family) || kind != Kind::InvalidOutput).then_some(kind)
+    }
+
+    /// Whether passing on `subject` shows that the bug is gone.
+    pub fn can_be_fixed_in(&self, subject: &Subject) -> bool {
+        // It may be a debug assertion, and published builds have none.
+        let is_embedded_panic = self.minifier == Subject::EMBEDDED.to_string()
+            && self.kind_for(subject.family) == Some(Kind::Crash);
+        self.verdict == "failed"
+            && self.belongs_to(subject.family)
+            && (subject.is_embedded() || !is_embedded_panic)
     }
 
     /// How to put it to the minifier of `plan`.
@@ -80,7 +93,7 @@ impl Specimen {
         let mut case =
             self.finding().map_or_else(|| self.case.clone(), |it| plan.adopt(&it.witness));
         case.options.native.take_if(|_| !self.belongs_to(plan.family));
-        Suspect { plan, case, kind: self.kind() }
+        Suspect { kind: self.kind_for(plan.family), plan, case }
     }
 
     /// Writes what was learnt into the finding, if it is one.
