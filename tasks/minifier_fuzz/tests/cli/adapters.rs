@@ -1,0 +1,150 @@
+//! Each npm package at a pinned release, and how packages are installed and loaded.
+
+use std::net::TcpListener;
+
+use crate::sandbox::{NEGATIVE_ZERO, Outcome, Running, Sandbox, column, in_crate};
+
+const SOUND: &str = "function outer(parameter) {
+  const object = { property_: parameter };
+  return [object.property_, typeof this];
+}
+console.log(outer(1 + 2), outer(4));";
+
+/// The release must get `seed` wrong, and a sound script and module right under every option.
+fn exercise(minifier: &str, seed: &str) {
+    let module = format!("{SOUND} export const result = outer(5);");
+    let sandbox = Sandbox::with(&[("a.js", SOUND), ("a.mjs", &module)]);
+    sandbox.write("bug.js", std::fs::read(in_crate(&format!("../../seeds/{seed}.js"))).unwrap());
+    let found = sandbox.json(&format!("check bug.js --no-shrink --minifier {minifier}"), 1);
+    assert_eq!(found["findings"][0]["confirmed"], true);
+    let version = minifier.split_once('@').unwrap().1;
+    assert!(found["versions"]["minifier"].as_str().unwrap().ends_with(version));
+
+    for flags in [
+        "--mangle --invariants",
+        "--options safest,keep-names,es2020",
+        "--options dce,toplevel,props",
+        "--options no-compress",
+    ] {
+        let summary =
+            sandbox.json(&format!("check a.js a.mjs -j1 --minifier {minifier} {flags}"), 0);
+        assert_eq!(summary["equivalent"], 2, "{flags}: {summary:#}");
+    }
+
+    // Output is only shown for a failure, so this one fails by logging a mangled name.
+    sandbox.write(
+        "name.js",
+        "(() => { function local() {} console.log([local][Date.now() % 1].name, local); })();",
+    );
+    let check =
+        format!("check name.js --no-assumptions --no-shrink --mangle --minifier {minifier}");
+    let mangled = sandbox.json(&check, 1);
+    assert!(!column(&mangled["findings"], "minified")[0].contains("local"), "{mangled:#}");
+    assert_eq!(sandbox.json(&format!("{check} --options keep-names"), 0)["equivalent"], 1);
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn oxc() {
+    exercise("oxc@0.157.0", "inline-undeclared-into-typeof");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn terser() {
+    exercise("terser@5.51.4", "terser-param-destructure-throw");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn swc() {
+    exercise("swc@1.16.32", "swc-undefined-default-removed");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn esbuild() {
+    exercise("esbuild@0.27.0", "esbuild-label-moved-into-try");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn uglify() {
+    exercise("uglify@3.19.3", "block-function-overwrites-var");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn native_options_reach_the_package() {
+    let sandbox = Sandbox::with(&[("a.js", "console.log(1);")]);
+    let check = |options| {
+        sandbox.run(&format!("check a.js --minifier terser@5.51.4 --minifier-options '{options}'"))
+    };
+    assert!(check(r#"{"compress": {"drop_console": true}}"#).text(1).contains("wrong-value"));
+    check(r#"{"compres": {}}"#).assert_error(2, "`compres` is not a supported option");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_local_build_is_loaded_and_restarted() {
+    let build = "exports.minify = (code) => {
+      if (code.includes('aborts')) process.abort();
+      while (code.includes('hangs'));
+      if (code.includes('throws')) null.x;
+      console.log('noise');
+      return { code: code.replace('-0', '0') };
+    };";
+    let sandbox = Sandbox::with(&[
+        ("my build/package.json", r#"{"main": "lib.js"}"#),
+        ("my build/lib.js", build),
+        ("in/1.js", "'aborts'"),
+        ("in/2.js", "'hangs'"),
+        ("in/3.js", "'throws'"),
+        ("in/4.js", NEGATIVE_ZERO),
+        ("in/5.js", "'works'"),
+    ]);
+    let line = "--corpus in --minifier 'terser@./my build' --timeout-ms 3000 --no-shrink -j1";
+    let summary = sandbox.json(line, 1);
+    let reasons = column(&summary["results"], "reason");
+    let kinds: Vec<_> = reasons.iter().filter_map(|reason| reason.split(':').next()).collect();
+    assert_eq!(kinds, ["crash", "hang", "crash", "wrong-value", ""]);
+    sandbox.run("check in/5.js --minifier terser@./in").assert_error(2, "Build the package first");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn overlapping_installs_leave_one_verified_copy() {
+    let sandbox = Sandbox::with(&[("a.js", "1")]);
+    let check = || {
+        let mut command = sandbox.command("check a.js --minifier uglify@3.19.3");
+        Running::spawn(command.env("MINIFIER_FUZZ_CACHE", "the cache"))
+    };
+    for running in [check(), check()] {
+        running.finish().text(0);
+    }
+    assert_eq!(sandbox.list("the cache", ""), ["uglify-js@3.19.3"]);
+
+    let manifest = "the cache/uglify-js@3.19.3/node_modules/uglify-js/package.json";
+    sandbox.write(manifest, sandbox.read(manifest).replace("3.19.3", "3.19.2"));
+    check().finish().assert_error(2, "it loads version 3.19.2");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn a_release_that_cannot_be_had_says_what_to_do() {
+    let sandbox = Sandbox::with(&[("a.js", "1")]);
+    sandbox
+        .run("check a.js --minifier uglify@3.999.0")
+        .assert_error(2, "npm view uglify-js versions");
+    sandbox.run("check a.js --minifier terser@5").assert_error(2, "'5' is no version");
+
+    // A registry that hangs up on every request.
+    let registry = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", registry.local_addr().unwrap());
+    std::thread::spawn(move || registry.incoming().for_each(drop));
+    let mut offline = sandbox.command("check a.js --minifier uglify@3.19.3");
+    offline.env("npm_config_registry", address).env("npm_config_noproxy", "127.0.0.1");
+    offline.env("npm_config_cache", sandbox.path("npm")).env("MINIFIER_FUZZ_CACHE", "cache");
+    Outcome::of(&mut offline).assert_error(3, "check the network");
+    assert_eq!(sandbox.list("cache", ""), [""; 0]);
+}

@@ -1,0 +1,57 @@
+//! Files as editors and other systems save them.
+
+use crate::sandbox::{PLANTED, Sandbox, column};
+
+/// Each shows the planted bug only if it is read whole and right.
+const VARIANTS: &[(&str, &str)] = &[
+    ("bom-hashbang.js", "\u{feff}#!/usr/bin/env node\nconsole.log(-0);"),
+    ("bom.js", "\u{feff}console.log(-0);"),
+    ("cr.js", "// note\rconsole.log(-0)\r"),
+    ("crlf.js", "// note\r\nlet a = `\r\n`\r\nif (a.length === 1) console.log(-0)\r\n"),
+    ("hashbang.mjs", "#!/usr/bin/env node\nexport const a = 1;\nconsole.log(-0);"),
+    ("my files/größe 日本.js", "const größe = '😀'; if (größe.length === 2) console.log(-0);"),
+];
+
+#[test]
+fn check_and_corpus_read_every_variant() {
+    let sandbox = Sandbox::new();
+    let names: Vec<&str> = VARIANTS.iter().map(|(name, _)| *name).collect();
+    VARIANTS.iter().for_each(|(name, text)| sandbox.write(&format!("in/{name}"), text));
+    let files: String = names.iter().map(|name| format!(" 'in/{name}'")).collect();
+    for line in [format!("check{files}"), "--corpus in".to_owned()] {
+        let summary = sandbox.json(&format!("{line} {PLANTED} --out 'résultats 1'"), 1);
+        assert_eq!(column(&summary["results"], "reason"), ["wrong-value"; VARIANTS.len()]);
+        let cases = column(&summary["results"], "case");
+        assert!(cases.iter().zip(&names).all(|(case, name)| case.ends_with(name)), "{cases:?}");
+        assert_eq!(sandbox.json(&line, 0)["equivalent"], VARIANTS.len());
+        assert_eq!(sandbox.json(&format!("{line} --invariants"), 0)["equivalent"], VARIANTS.len());
+    }
+}
+
+#[test]
+fn a_suite_saved_on_windows_keeps_its_cases() {
+    let suite = "\u{feff}zero: {\n  input: {\n    console.log(-0);\n  }\n  expect_stdout: \"-0\"\n}\n\
+                 one: {\n  input: `console.log(1)`\n  expect_stdout: \"1\"\n}\n";
+    let sandbox = Sandbox::with(&[("suite.js", &suite.replace('\n', "\r\n"))]);
+    let results = &sandbox.json(&format!("--corpus suite.js {PLANTED}"), 1)["results"];
+    assert_eq!(column(results, "case"), ["suite.js:zero", "suite.js:one"]);
+    assert_eq!(column(results, "verdict"), ["failed", "equivalent"]);
+}
+
+#[test]
+fn unreadable_files_stop_check_and_are_counted_in_a_corpus() {
+    let sandbox = Sandbox::with(&[("in/empty.js", "")]);
+    assert_eq!(sandbox.json("check in/empty.js", 0)["equivalent"], 1);
+    let unreadable = [
+        ("brackets.js", ("[".repeat(50_000) + &"]".repeat(50_000)).into_bytes(), "nested deeper"),
+        ("latin1.js", b"console.log('caf\xe9');".to_vec(), "UTF-8"),
+        ("operators.js", ("!".repeat(2_000_000) + "0").into_bytes(), "nested too deeply"),
+    ];
+    for (name, bytes, cause) in &unreadable {
+        sandbox.write(&format!("in/{name}"), bytes);
+        sandbox.run(&format!("check in/{name}")).assert_error(2, cause);
+    }
+    let summary = sandbox.json("--corpus in", 0);
+    assert_eq!(summary["equivalent"], 1);
+    assert_eq!(summary["reasons"]["skipped"]["unreadable input"], unreadable.len());
+}

@@ -1,0 +1,13 @@
+//! The command line, as scripts and people use it. Tests that need more than Rust are ignored
+//! unless `--ignored` is given.
+
+mod adapters;
+mod campaigns;
+mod contract;
+mod faults;
+mod formats;
+mod inputs;
+mod releases;
+mod reports;
+mod sandbox;
+mod triage;
