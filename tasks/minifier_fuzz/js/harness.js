@@ -3,8 +3,9 @@
  * The program may patch any built-in, so this code keeps its own copies of those it calls.
  * @param {(value: unknown) => boolean} isProxy
  * @param {(value: unknown) => boolean} isError
+ * @param {(starts: boolean) => void} [tracing] Lets the engine time the describing of logged values.
  */
-export default function install(isProxy, isError) {
+export default function install(isProxy, isError, tracing) {
   "use strict";
   const MAX_LOG_LENGTH = 1 << 22;
   const MAX_OBJECTS_PER_VALUE = 2000;
@@ -109,11 +110,11 @@ export default function install(isProxy, isError) {
 
   /** @type {(value: object, length: number) => string} */
   function describeFields(value, length) {
-    const names = ownKeys(value);
+    const own = ownKeys(value);
     let fields = "";
     let index = 0;
-    for (let at = 0; at < names.length; at++) {
-      const name = names[at];
+    for (let at = 0; at < own.length; at++) {
+      const name = own[at];
       const field = getOwnPropertyDescriptor(value, name);
       if (!field?.enumerable) continue;
       if (fields) fields += ", ";
@@ -139,9 +140,11 @@ export default function install(isProxy, isError) {
       exhausted = "too-much-output";
       return;
     }
-    let line = "";
-    for (let at = 0; at < values.length; at++) line += at ? ` ${describe(values[at])}` : describe(values[at]);
-    log += `${line}\n`;
+    tracing?.(true);
+    let line = values.length ? describe(values[0]) : "";
+    for (let at = 1; at < values.length; at++) line += " " + describe(values[at]);
+    log += line + "\n";
+    tracing?.(false);
   }
 
   /** @param {any} error */
@@ -184,12 +187,16 @@ export default function install(isProxy, isError) {
   delete global.performance;
   /** @type {any} */ (Error).stackTraceLimit = 0;
 
+  /** @type {string[]} The names that were described last. */
+  let names = [];
+
   /** The exports of `namespace`, or else the globals that a script made, sorted. @param {object} [namespace] */
   function describeBindings(namespace) {
     const holder = namespace ?? global;
     let bindings = "";
     try {
-      const names = apply(sort, keys(holder), []);
+      names = keys(holder);
+      if (names.length > 1) apply(sort, names, []);
       for (let at = 0; at < names.length; at++) {
         const field = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(holder, names[at]));
         bindings += `${namespace ? "export" : "global"} ${names[at]} = ${describeField(field)}\n`;
@@ -219,11 +226,11 @@ export default function install(isProxy, isError) {
     finish(namespace) {
       const trace = [log, ending, describeBindings(namespace), exhausted];
       log = ending = exhausted = "";
+      if (namespace) names = keys(global);
       return trace;
     },
-    /** Removes the program's globals, and says whether the realm can be used again. */
+    /** After `finish`, removes the program's globals and says whether the realm can be used again. */
     clean() {
-      const names = keys(global);
       for (let at = 0; at < names.length; at++) if (!deleteProperty(global, names[at])) return false;
       return true;
     },

@@ -40,6 +40,7 @@ export default function watch(topLevelNames, hostNames) {
   const ownErrors = new Set();
   let pureDepth = 0;
   let lengthIsModest = false;
+  let bigintWasPassed = false;
 
   /** @param {any} error */
   function caught(error) {
@@ -50,6 +51,8 @@ export default function watch(topLevelNames, hostNames) {
     for (let at = 0; at < errorPrototypes.length; at++) isBuiltIn ||= getPrototypeOf(error) === errorPrototypes[at];
     if (!isBuiltIn || typeof message !== "string") return error;
     apply(add, engineErrors, [error]);
+    if (bigintWasPassed && matches(/convert (a )?bigint/i, message)) note("no-bigint-arguments");
+    bigintWasPassed = false;
     for (let at = 0; at < CAUSES.length && !lengthIsModest; at++) {
       if (matches(CAUSES[at][0], message)) note(CAUSES[at][1]);
     }
@@ -193,6 +196,7 @@ export default function watch(topLevelNames, hostNames) {
       if (typeof code === "string" && matches(declares, code)) note("eval-declares-nothing");
       return code;
     },
+    argument: (/** @type {unknown} */ value) => ((bigintWasPassed ||= typeof value === "bigint"), value),
     enterPure: () => (pureDepth++, []),
     leavePure: (/** @type {unknown} */ value) => (pureDepth--, value),
     effect: (/** @type {unknown} */ value) => (pureDepth > 0 && note("truthful-annotations"), value),

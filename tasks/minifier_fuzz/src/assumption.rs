@@ -49,10 +49,12 @@ pub enum Assumption {
     TruthfulAnnotations,
     /// Under property mangling, no mangled name is quoted, computed or enumerated.
     MangledPropertiesUnseen,
-    /// Every browser global that is read, such as `window`, exists.
+    /// Every browser global that is read, such as `window`, exists, and so does `arguments`.
     HostGlobalsExist,
     /// No code assigns to a constant, whether or not it runs.
     NoConstAssignment,
+    /// No built-in that wants a number is given a BigInt, unless as a literal.
+    NoBigintArguments,
 }
 
 /// A set of assumptions.
@@ -109,5 +111,6 @@ pub const COMMON: Assumptions = {
         NoLengthErrors,
         TruthfulAnnotations,
         HostGlobalsExist,
+        NoBigintArguments,
     ])
 };

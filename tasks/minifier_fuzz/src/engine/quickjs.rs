@@ -11,7 +11,7 @@ use rquickjs::{
 
 use super::{Engine, HARNESS, Program, Run, Trace};
 use crate::case::Goal;
-use crate::process::{Phase, measure};
+use crate::process::{Phase, measure, switch_phase};
 use crate::verdict::Skip;
 
 const MEMORY_LIMIT: usize = 512 << 20;
@@ -62,8 +62,13 @@ impl QuickJs {
                 unsafe { Module::load(ctx.clone(), &self.harness_bytecode) }?.eval()?;
             let is_proxy = Function::new(ctx.clone(), |value: Value| value.is_proxy())?;
             let is_error = Function::new(ctx.clone(), |value: Value| value.is_error())?;
-            let harness: Object =
-                module.get::<_, Function>("default")?.call((is_proxy, is_error))?;
+            let tracing =
+                |starts: bool| switch_phase(if starts { Phase::Trace } else { Phase::Execute });
+            let harness: Object = module.get::<_, Function>("default")?.call((
+                is_proxy,
+                is_error,
+                Function::new(ctx.clone(), tracing)?,
+            ))?;
             let indirect_eval: Function = ctx.globals().get("eval")?;
             rquickjs::Result::Ok((
                 Persistent::save(&ctx, harness),
@@ -143,6 +148,7 @@ impl Realm {
             threw()?;
         }
 
+        switch_phase(Phase::Trace);
         let fuel_used = (i64::from(program.fuel) - self.fuel.get()) as u32;
         if self.fuel.get() >= 0 {
             self.fuel.set(i64::MAX);
@@ -151,7 +157,9 @@ impl Realm {
         let parts: Vec<rquickjs::String> = method("finish")?.call((namespace,))?;
         let part = |index: usize| lossy(&parts[index]);
         let (log, mut ending, bindings, exhausted) = (part(0)?, part(1)?, part(2)?, part(3)?);
-        if let Ok(skip) = serde_json::from_value(exhausted.into()) {
+        if !exhausted.is_empty()
+            && let Ok(skip) = serde_json::from_value(exhausted.into())
+        {
             return Ok((Run::Exhausted(skip), false));
         }
         if ending.is_empty()

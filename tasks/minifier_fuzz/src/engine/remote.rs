@@ -6,19 +6,18 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Engine, HARNESS, Program, Run, as_expression};
-use crate::case::Goal;
-use crate::process::{Node, Reply, Server, own_worker};
+use crate::process::{Node, Phase, Reply, Server, measure, own_worker};
 use crate::verdict::Skip;
 
 pub const QUICKJS_ROLE: &str = "quickjs";
 const V8_WORKER: &str = include_str!("../../js/v8-worker.js");
-/// Node never frees a context that held a module.
-const MODULES_PER_NODE: u32 = 200;
+/// Node is slow to free contexts, and never frees one that held a module.
+const RUNS_PER_NODE: u32 = 300;
 
 pub struct Remote {
     server: Server,
-    modules_per_process: u32,
-    modules_run: u32,
+    runs_per_process: u32,
+    runs: u32,
 }
 
 #[derive(Serialize)]
@@ -33,8 +32,8 @@ impl Remote {
     pub fn quickjs() -> Self {
         Self {
             server: Server::new(|| own_worker(QUICKJS_ROLE)),
-            modules_per_process: u32::MAX,
-            modules_run: 0,
+            runs_per_process: u32::MAX,
+            runs: 0,
         }
     }
 
@@ -48,21 +47,21 @@ impl Remote {
         ];
         let server =
             Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&as_expression(HARNESS)])));
-        Self { server, modules_per_process: MODULES_PER_NODE, modules_run: 0 }
+        Self { server, runs_per_process: RUNS_PER_NODE, runs: 0 }
     }
 }
 
 impl Engine for Remote {
     fn run(&mut self, program: &Program) -> Result<Run> {
-        self.modules_run += u32::from(program.goal == Goal::Module);
-        if self.modules_run > self.modules_per_process {
+        self.runs += 1;
+        if self.runs.is_multiple_of(self.runs_per_process) {
             self.server.stop();
-            self.modules_run = 0;
         }
         let milliseconds = 300 + u64::from(program.fuel) / 4 + program.source.len() as u64 / 1000;
         // Fuel is not burnt inside a built-in, so a clock is the last resort.
         let watchdog = Duration::from_millis(5000 + 4 * milliseconds);
-        Ok(match self.server.ask(&Request { program, milliseconds }, watchdog)? {
+        let request = Request { program, milliseconds };
+        Ok(match measure(Phase::Execute, || self.server.ask(&request, watchdog))? {
             Reply::Answer(run) => run,
             Reply::TimedOut => Run::Exhausted(Skip::OutOfFuel),
             Reply::Died(cause) if cause.contains("memory") => Run::Exhausted(Skip::OutOfMemory),

@@ -21,6 +21,16 @@ pub enum Bearing {
     BuiltIn,
 }
 
+type Namer = fn(Node<'_>) -> Option<&str>;
+
+const NAMERS: &[(Bearing, Namer)] = &[
+    (Bearing::Scoping, scoping),
+    (Bearing::Always, rarity),
+    (Bearing::IfTouched, operation),
+    (Bearing::BuiltIn, built_in),
+    (Bearing::IfRemoved, container),
+];
+
 pub const LONE_SURROGATE: &str = "lone-surrogate";
 /// Starts the name of a variable that has to be spelt as it is.
 pub const DECLARED: &str = "declared ";
@@ -37,14 +47,7 @@ pub fn construct(node: Node) -> Option<(Bearing, String)> {
     if node.kind() == Kind::Binding && has_unusual_name(node) {
         return Some((Bearing::Scoping, format!("{DECLARED}{}", node.word())));
     }
-    let tables: [(Bearing, fn(Node<'_>) -> Option<&str>); 5] = [
-        (Bearing::Scoping, scoping),
-        (Bearing::Always, rarity),
-        (Bearing::IfTouched, operation),
-        (Bearing::BuiltIn, built_in),
-        (Bearing::IfRemoved, container),
-    ];
-    tables.into_iter().find_map(|(bearing, table)| Some((bearing, table(node)?.to_owned())))
+    NAMERS.iter().find_map(|(bearing, name)| Some((*bearing, name(node)?.to_owned())))
 }
 
 /// Reduction leaves a letter, or a letter and a number, wherever any name will do.
@@ -145,6 +148,17 @@ fn is_built_in(node: Node) -> bool {
     node.word() == "console" || GLOBALS_BUILTIN.contains_key(node.word())
 }
 
+/// Whether `node` helps to make a value for a call of a built-in.
+fn is_in_argument(node: Node) -> bool {
+    node.ancestors().any(|it| {
+        let callee = it
+            .parent()
+            .child(Role::Callee)
+            .filter(|_| it.role() == Role::Item && !it.parent().is_log());
+        callee.is_some_and(|callee| callee.child(Role::Object).unwrap_or(callee).is_free())
+    })
+}
+
 /// Minifiers treat the members of each of these families with one piece of code.
 fn built_in(node: Node<'_>) -> Option<&str> {
     let is_named = match node.kind() {
@@ -155,7 +169,9 @@ fn built_in(node: Node<'_>) -> Option<&str> {
         _ => false,
     };
     Some(match node.word() {
-        _ if !is_named || node.parent().text() == "console.log" => return None,
+        _ if !is_named || node.parent().text() == "console.log" || is_in_argument(node) => {
+            return None;
+        }
         "AggregateError" | "Array" => node.word(),
         name if name.ends_with("Error") => "Error",
         name if name.ends_with("Array") && name.starts_with(char::is_uppercase) => "TypedArray",
@@ -173,6 +189,7 @@ fn container(node: Node<'_>) -> Option<&str> {
         Call if node.is_log() => return None,
         Call | New => "call",
         Break | Continue => "jump",
+        Array | Sequence if only_carries_an_effect(node) => return None,
         Array | Object => "literal",
         // A bare `catch` only shows that something threw.
         Try if node.child(Role::Finalizer).is_none() => return None,
@@ -181,6 +198,11 @@ fn container(node: Node<'_>) -> Option<&str> {
         }
         _ => return None,
     })
+}
+
+/// `[console.log()]` and `(console.log(), 0)` are two of many ways to give a value an effect.
+fn only_carries_an_effect(node: Node) -> bool {
+    node.wrapped().parent().kind() != Kind::ExpressionStatement && node.children().any(Node::is_log)
 }
 
 /// Whether `node` is made of literals and operators alone.

@@ -52,15 +52,16 @@ impl Judge {
         if !failure.kind.is_behaviour() {
             return Ok(Ok(breaches));
         }
-        let (Ok(source), Ok(declared), Ok(mut from_host)) = (
+        let (Ok(source), Ok(declared), Ok(free)) = (
             syntax::instrument(&case.source, case.goal),
             syntax::top_level_names(&case.source, case.goal),
             syntax::free_names(&case.source, case.goal),
         ) else {
             return Ok(Err(Skip::Unmonitored));
         };
-        from_host
-            .retain(|name| GLOBALS.get("browser").is_some_and(|known| known.contains_key(name)));
+        let in_browser = |name| GLOBALS.get("browser").is_some_and(|it| it.contains_key(name));
+        let from_host =
+            free.iter().filter(|name| *name == "arguments" || in_browser(name)).cloned().collect();
         let prelude = format!(
             "{}\n;{}(...{});",
             case.prelude,

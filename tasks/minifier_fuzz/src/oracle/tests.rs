@@ -328,6 +328,11 @@ fn a_breach_is_what_the_run_does_and_not_what_the_text_holds() {
         (NoSymbolCoercion, "try { +Symbol() } catch {}", "String(Symbol())"),
         (ValidHeritage, "try { class A extends 1 {} } catch {}", "class A extends null {}"),
         (NoLengthErrors, "try { 'a'.repeat(2 ** 31) } catch {}", "try { Array(-1) } catch {}"),
+        (
+            NoBigintArguments,
+            "var a = 1n; try { Math.abs(a) } catch {}",
+            "try { Math.abs(1n) } catch {}",
+        ),
         (HostGlobalsExist, "try { window } catch {}", "try { typeof window, missing } catch {}"),
         (
             TruthfulAnnotations,

@@ -1,7 +1,8 @@
 //! Where time and memory go.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ pub enum Phase {
     Parse,
     MakeContexts,
     Execute,
+    /// Describing what a program logged and left behind.
+    Trace,
     /// Judging a case again with everything in a process of its own, and V8.
     Confirm,
     Reduce,
@@ -26,21 +29,28 @@ pub struct Costs(BTreeMap<Phase, f64>);
 
 thread_local! {
     static SPENT: RefCell<Costs> = RefCell::default();
-    static MEASURING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    static CURRENT: Cell<Option<(Phase, Instant)>> = const { Cell::new(None) };
 }
 
 /// Charges `work` to `phase`, unless an enclosing call is already charging it to another.
 pub fn measure<T>(phase: Phase, work: impl FnOnce() -> T) -> T {
-    if MEASURING.replace(true) {
+    if CURRENT.get().is_some() {
         return work();
     }
-    let start = std::time::Instant::now();
+    CURRENT.set(Some((phase, Instant::now())));
     let result = work();
-    SPENT.with_borrow_mut(|spent| {
-        *spent.0.entry(phase).or_default() += start.elapsed().as_secs_f64()
-    });
-    MEASURING.set(false);
+    switch_phase(phase);
+    CURRENT.set(None);
     result
+}
+
+/// Charges the rest of the enclosing [`measure`] to `next`.
+pub fn switch_phase(next: Phase) {
+    let Some((phase, since)) = CURRENT.get() else { return };
+    let now = Instant::now();
+    SPENT
+        .with_borrow_mut(|spent| *spent.0.entry(phase).or_default() += (now - since).as_secs_f64());
+    CURRENT.set(Some((next, now)));
 }
 
 impl Costs {

@@ -6,7 +6,7 @@ mod node;
 mod server;
 
 pub use child::{Guarded, deaths_to_believe, describe_exit};
-pub use cost::{Costs, Phase, Usage, measure};
+pub use cost::{Costs, Phase, Usage, measure, switch_phase};
 pub use node::Node;
 pub use server::{Reply, Server, serve};
 

@@ -69,11 +69,18 @@ fn removal(function: Node) -> Option<Edit> {
 /// Puts `console.log()` in place of something that is only there for its effect.
 pub fn log_for_effect(search: &mut Search, node: Node) -> bool {
     use Kind::*;
-    let has_effect = matches!(
-        node.kind(),
-        Call | New | Assignment | Update | Member | Yield | Await | TaggedTemplate
-    );
-    (has_effect || node.is_free())
+    if node.kind() == Declarator && node.child(Role::Target).is_some_and(|it| it.kind() != Binding)
+    {
+        let name = unused_name(node.outline());
+        return search.attempt([Edit::new(node.span(), format!("{name} = console.log()"))]);
+    }
+    let has_effect = node.is_free()
+        || matches!(node.word(), "in" | "instanceof")
+        || matches!(
+            node.kind(),
+            Call | New | Assignment | Update | Member | Yield | Await | TaggedTemplate
+        );
+    has_effect
         && is_open_expression(node)
         && node.wrapped().role() != Role::Callee
         && !node.is_log()

@@ -25,7 +25,7 @@ pub fn statement(search: &mut Search, node: Node) -> bool {
             let (then, otherwise) = (node.child(Role::Then), node.child(Role::Else));
             let only_else = otherwise.map(|it| format!("if (!({test})) {}", it.text()));
             let in_turn = then.map(|it| format!("({test}); {}", contents(it)));
-            only_else.into_iter().chain(in_turn).collect()
+            only_else.into_iter().chain(in_turn).chain([format!("!({test});")]).collect()
         }
         Kind::While => vec![format!("if ({test}) {body}")],
         Kind::For | Kind::DoWhile if !test.is_empty() => {
@@ -53,7 +53,7 @@ pub fn operator(search: &mut Search, node: Node) -> bool {
                 if node.kind() == Kind::Binary { BINARY_OPERATORS } else { LOGICAL_OPERATORS };
             let (left, right) = (parenthesized(left), parenthesized(right));
             let others = plainer(order).map(|operator| format!("{left} {operator} {right}"));
-            [format!("({left}, {right})")].into_iter().chain(others).collect()
+            [format!("({left}, {right})"), format!("!{left}")].into_iter().chain(others).collect()
         }
         (Kind::Unary, Some(operand), _) => {
             plainer(UNARY_OPERATORS).map(|it| format!("{it}{}", parenthesized(operand))).collect()
@@ -80,6 +80,7 @@ pub fn expression(search: &mut Search, node: Node) -> bool {
             vec![
                 format!("({test}, {then})"),
                 format!("({test}, {otherwise})"),
+                format!("!{test}"),
                 format!("{test} && {then}"),
                 format!("{test} || {otherwise}"),
             ]

@@ -1,5 +1,6 @@
 //! Adds calls to a program so that `js/monitor.js` can see which assumptions a run breaks.
 
+use javascript_globals::GLOBALS_BUILTIN;
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
@@ -282,6 +283,18 @@ impl<'a> Visit<'a> for Probes {
                     && !has_optional_link(&call.callee)
                 {
                     self.effect(call.span);
+                }
+                let receiver =
+                    call.callee.as_member_expression().map_or(&call.callee, |it| it.object());
+                if receiver
+                    .get_identifier_reference()
+                    .is_some_and(|it| it.name != "eval" && GLOBALS_BUILTIN.contains_key(&it.name))
+                {
+                    for value in call.arguments.iter().filter_map(Argument::as_expression) {
+                        if !value.is_literal() {
+                            self.wrap(value.span(), "$monitor.argument(", ")");
+                        }
+                    }
                 }
                 if let (true, Some(code)) =
                     (call.callee.is_specific_id("eval"), call.arguments.first())
