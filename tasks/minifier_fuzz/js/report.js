@@ -35,7 +35,10 @@ function render(finding) {
   if (/^https?:\/\//.test(finding.link ?? "")) Object.assign(find("a", card), { href: finding.link, hidden: false });
 
   const changed = finding.diff.split("\n").slice(2).filter((line) => line && !line.startsWith("@@"));
-  const lines = changed.map((line) => element("span", line, { "-": "expected", "+": "actual" }[line[0]]));
+  // The gap keeps a marker from reading as a number's sign.
+  const lines = changed.map((line) =>
+    element("span", `${line[0]}  ${line.slice(1)}`, { "-": "expected", "+": "actual" }[line[0]]),
+  );
   find(".diff", card).append(element("span", finding.detail), ...lines);
 
   const button = find("button", card);

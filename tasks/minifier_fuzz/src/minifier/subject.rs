@@ -24,7 +24,7 @@ enum Origin {
     Embedded,
     Release(Version, PathBuf),
     Build { as_given: String, folder: PathBuf },
-    Command(Vec<String>),
+    Command { as_given: String, words: Vec<String> },
 }
 
 impl Subject {
@@ -53,7 +53,10 @@ impl Subject {
             let words = shlex::split(&spec["cmd:".len()..]).filter(|words| !words.is_empty());
             let words = words
                 .ok_or_else(|| bad_input!("'{spec}' needs a program, with balanced quotes"))?;
-            return Ok(Self { family, origin: Origin::Command(words) });
+            return Ok(Self {
+                family,
+                origin: Origin::Command { as_given: spec.to_owned(), words },
+            });
         };
         if spec == "oxc" {
             return Ok(Self::EMBEDDED);
@@ -88,7 +91,7 @@ impl Subject {
                 Box::new(Remote::package(self.family, folder, Some(&version.to_string()))?)
             }
             Origin::Build { folder, .. } => Box::new(Remote::package(self.family, folder, None)?),
-            Origin::Command(words) => Box::new(Filter { words: words.clone() }),
+            Origin::Command { words, .. } => Box::new(Filter { words: words.clone() }),
         })
     }
 
@@ -115,11 +118,7 @@ impl fmt::Display for Subject {
             Origin::Embedded => write!(f, "{}", self.family),
             Origin::Release(version, _) => write!(f, "{}@{version}", self.family),
             Origin::Build { as_given, .. } => write!(f, "{}@{as_given}", self.family),
-            Origin::Command(words) => {
-                let line =
-                    shlex::try_join(words.iter().map(String::as_str)).map_err(|_| fmt::Error)?;
-                write!(f, "cmd:{line}")
-            }
+            Origin::Command { as_given, .. } => f.write_str(as_given),
         }
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::sandbox::{NEGATIVE_ZERO, PLANTED, Sandbox, column, results_of};
 
 /// These seeds show several of the embedded oxc's bugs.
-const SEEDS: &str = "--mangle --seeds 0..500 --batch-size 16";
+const SEEDS: &str = "--mangle --seeds 0..1000 --batch-size 16";
 
 fn stored_witnesses(sandbox: &Sandbox, folder: &str) -> Vec<Value> {
     let read = |id: String| {

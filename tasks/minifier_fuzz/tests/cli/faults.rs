@@ -169,7 +169,7 @@ mod workers {
     #[test]
     fn killing_them_at_random_changes_no_result() {
         let sandbox = Sandbox::new();
-        let campaign = "--mangle --seeds 0..400 --batch-size 8 --jobs 2 --engine quickjs";
+        let campaign = "--mangle --seeds 0..1000 --batch-size 8 --jobs 2 --engine quickjs";
         let undisturbed = results_of(sandbox.json(&format!("{campaign} --out whole"), 1));
         // Its summary goes to a file, as nothing reads a pipe until it ends.
         let script = format!("exec \"$0\" {campaign} --json > summary.json");

@@ -58,7 +58,7 @@ fn the_page_shows_filters_and_copies_findings() {
     let card = &page["cards"][&hostile];
     assert_eq!(card["input"], HOSTILE);
     assert_eq!(card["output"], HOSTILE.replace("-0", "0"));
-    assert!(card["actual"][0].as_str().unwrap().starts_with("+0 \"|\" \"</script>"), "{card}");
+    assert!(card["actual"][0].as_str().unwrap().starts_with("+  0 \"|\" \"</script>"), "{card}");
     assert_eq!(card["copied"], sandbox.read(&format!("findings/{hostile}/issue.md")));
     let (new, old) = ([&hostile], [&known]);
     assert_eq!(
