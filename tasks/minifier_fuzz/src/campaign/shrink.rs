@@ -194,9 +194,7 @@ impl<'t> Shrinker<'t> {
             true => self.breaches(&start)?.unwrap_or_default().broken,
             false => Assumptions::NONE,
         };
-        if self.quick.session.is_some() && self.fails(start.case.clone(), self.quick)?.is_none() {
-            self.quick.session = None;
-        }
+        self.choose_quick_rigor()?;
         // Checking only the result is many times cheaper, and nearly always enough.
         let (mut tried, mut had_enough) = (0, false);
         self.descend(|this, case| {
@@ -238,6 +236,23 @@ impl<'t> Shrinker<'t> {
         };
         let others = self.others.into_iter().filter(is_other).map(|other| other.case).collect();
         Ok((Some(self.best), others))
+    }
+
+    /// The cheapest way of running that shows the failure as the verdict saw it.
+    fn choose_quick_rigor(&mut self) -> Result<()> {
+        let fresh = Rigor { session: None, fuel: self.full.fuel, ..self.quick };
+        if self.best.failure.evidence == Evidence::Static {
+            return Ok(());
+        }
+        for rigor in [self.quick, Rigor { session: None, ..self.quick }, fresh] {
+            let failing = self.fails(self.best.case.clone(), rigor)?;
+            if failing.is_some_and(|it| is_same_failure(&self.best.failure, &it.failure)) {
+                self.quick = rigor;
+                return Ok(());
+            }
+        }
+        self.quick = Rigor { consult: Consult::Only, session: None, ..self.quick };
+        Ok(())
     }
 
     /// A lost throw or a wrong global is often a lost effect or a wrong value in disguise. If a

@@ -108,6 +108,7 @@ fn rarity(node: Node<'_>) -> Option<&str> {
             _ => "delete",
         },
         Binary if node.children().next()?.kind() == PrivateName => "private-in",
+        RegExp if is_in_argument(node) => return None,
         Reference if node.is_free() && !is_built_in(node) => "undeclared",
         Declaration if node.word().ends_with("using") => "using",
         Directive | Super | NewTarget | Await | Yield | TaggedTemplate | BigInt | RegExp => {
@@ -176,6 +177,7 @@ fn built_in(node: Node<'_>) -> Option<&str> {
         name if name.ends_with("Error") => "Error",
         name if name.ends_with("Array") && name.starts_with(char::is_uppercase) => "TypedArray",
         "Set" | "Map" | "WeakSet" | "WeakMap" => "collection",
+        "trimStart" | "trimEnd" => "trim",
         name => name.trim_end_matches("Component"),
     })
 }
@@ -190,6 +192,7 @@ fn container(node: Node<'_>) -> Option<&str> {
         Call | New => "call",
         Break | Continue => "jump",
         Array | Sequence if only_carries_an_effect(node) => return None,
+        Object if is_in_argument(node) => return None,
         Array | Object => "literal",
         // A bare `catch` only shows that something threw.
         Try if node.child(Role::Finalizer).is_none() => return None,

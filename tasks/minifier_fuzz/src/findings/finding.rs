@@ -7,7 +7,7 @@ use strum::Display;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::signature::signature;
-use crate::case::{Case, Compress, Goal};
+use crate::case::{Case, Compress, Goal, Options};
 use crate::minifier::Family;
 use crate::verdict::{Failure, Kind};
 
@@ -174,12 +174,18 @@ impl Witness {
             self.failure.kind,
             Kind::WrongBinding | Kind::CapturedName | Kind::NewFreeName
         );
-        let plain = self.case.options.flags().len() + usize::from(self.case.goal == Goal::Module);
+        let Options { compress, mangle_top_level, mangle_properties, keep_names, target, .. } =
+            self.case.options;
+        let unusual = [
+            matches!(compress, Compress::Safest | Compress::DeadCodeOnly),
+            mangle_top_level || mangle_properties || keep_names || target.is_some(),
+            self.case.goal == Goal::Module,
+        ];
         (
             !self.reduced,
             unconfirmed,
             unlogged,
-            plain,
+            unusual,
             source.len(),
             source,
             input.len(),

@@ -35,6 +35,12 @@ pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> Stri
         }
         let was_changed = |node: Node| shape(node).is_some_and(|shape| surplus[&shape] > 0);
         constructs.retain(|(node, (bearing, _))| is_rare(bearing) || was_changed(*node));
+        if let Some(context) = lost_strict_context(&input, &output) {
+            return format!(
+                "{heading}: code leaves a strict {}",
+                if context.is_class() { "class" } else { "function" }
+            );
+        }
     }
 
     // These go wrong whichever built-in they meet.
@@ -48,6 +54,21 @@ pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> Stri
     let kept = constructs.iter().filter(|(_, (bearing, _))| counts(*bearing));
     let names: BTreeSet<&str> = kept.map(|(_, (_, name))| name.as_str()).collect();
     format!("{heading}: {}", Vec::from_iter(names).join(", "))
+}
+
+/// A class or strict function that is gone while code from inside it remains. That code only
+/// serves to show which mode it runs in.
+fn lost_strict_context(input: &Outline, output: &Outline) -> Option<Kind> {
+    let is_strict = |node: &Node| node.kind().is_class() || node.kind() == Kind::Directive;
+    let context = input.nodes().find(is_strict).filter(|_| input.goal() == Goal::Script)?;
+    let context =
+        context.function().filter(|_| context.kind() == Kind::Directive).unwrap_or(context);
+    let shows_mode = |node: Node| {
+        matches!(node.kind(), Kind::Assignment | Kind::Update | Kind::This)
+            || node.word() == "delete"
+    };
+    let remains = context.subtree().any(shows_mode) && output.nodes().any(shows_mode);
+    (remains && !output.nodes().any(|node| is_strict(&node))).then_some(context.kind())
 }
 
 /// What has to be in the output for a construct to count as left alone.
@@ -102,6 +123,17 @@ mod tests {
             ],
         ),
         (Stage::Compress, &[("if (0) function f() {}", "")]),
+        (
+            Stage::Compress,
+            &[
+                ("(() => { 'use strict'; x = 0 })()", "x=0"),
+                ("(() => { 'use strict'; delete [].length })()", "delete[].length"),
+            ],
+        ),
+        (
+            Stage::Compress,
+            &[("(class { [x = 0]; })", "x=0"), ("(class extends ((0).x = 0) {})", "0 .x=0")],
+        ),
         (
             Stage::Compress,
             &[("function f(a) { var a = 1; L(arguments) }", "function f(a){L(arguments)}")],

@@ -183,15 +183,15 @@ fn difference(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> Op
     let (expected, actual) = (expected.to_string(), actual.to_string());
     let shared =
         expected.lines().zip(actual.lines()).take_while(|(left, right)| left == right).count();
-    let throws_next = |trace: &str| trace.lines().nth(shared).as_ref().is_some_and(is_throw);
-    let throws = |trace: &str| trace.lines().filter(is_throw).count();
-    Some(match (throws_next(&expected), throws_next(&actual)) {
-        (true, true) => Kind::OtherThrow,
-        // A lost line also brings a later throw forward.
-        _ if throws(&expected) == throws(&actual) => Kind::WrongValue,
-        (true, false) => Kind::LostThrow,
-        (false, true) => Kind::NewThrow,
-        (false, false) => Kind::WrongValue,
+    let [left, right] =
+        [&expected, &actual].map(|trace| trace.lines().nth(shared).filter(is_throw));
+    let count = |trace: &str, line| trace.lines().filter(|other| *other == line).count();
+    Some(match (left, right) {
+        (Some(_), Some(_)) => Kind::OtherThrow,
+        // A lost or added line also moves a later throw.
+        (Some(line), None) if count(&expected, line) != count(&actual, line) => Kind::LostThrow,
+        (None, Some(line)) if count(&expected, line) != count(&actual, line) => Kind::NewThrow,
+        _ => Kind::WrongValue,
     })
 }
 

@@ -226,3 +226,10 @@ pub fn method_to_function(search: &mut Search, method: Node) -> bool {
     }
     search.attempt(edits)
 }
+
+/// Like [`log_for_effect`], where the minifier also has to know the type of the value.
+pub fn log_inside_value(search: &mut Search, node: Node) -> bool {
+    is_open_expression(node)
+        && node.wrapped().role() == Role::Operand
+        && search.replace(node, ["[console.log()]", "!console.log()"])
+}

@@ -73,7 +73,7 @@ fn units(mut text: &str) -> Vec<&str> {
     units
 }
 
-/// Shortens strings, template text and regular expressions, and turns what is left into `a`.
+/// Shortens strings, template text and regular expressions, and turns what is left into `a` or a space.
 pub fn text(search: &mut Search, node: Node) -> bool {
     let text = node.text();
     let (open, close) = match node.kind() {
@@ -104,11 +104,13 @@ pub fn text(search: &mut Search, node: Node) -> bool {
     });
     let without_flag =
         |(index, _)| format!("/{inside}{}{}", &closer[..index], &closer[index + 1..]);
-    let with_letter = |index| spell(&[&units[..index], &["a"], &units[index + 1..]].concat());
+    let with_letter = |index| {
+        ["a", " "].map(|letter| spell(&[&units[..index], &[letter], &units[index + 1..]].concat()))
+    };
     let respelt = if units.len() <= RESPELT_LENGTH { 0..units.len() } else { 0..0 };
     shortened
         || closer.char_indices().skip(1).map(without_flag).any(&mut attempt)
-        || respelt.map(with_letter).any(&mut attempt)
+        || respelt.flat_map(with_letter).any(&mut attempt)
 }
 
 /// A bare `console.log()` prints an empty line, which a reader cannot see or tell from another.

@@ -124,6 +124,31 @@ pub fn expression(search: &mut Search, node: Node) -> bool {
     search.replace(node, texts)
 }
 
+/// Of the many ways to turn a value into a number, a string or a boolean, keeps one each.
+pub fn coercion(search: &mut Search, node: Node) -> bool {
+    let values: Vec<String> = match node.kind() {
+        Kind::Call if !node.is_log() => node.children_in(Role::Item).map(parenthesized).collect(),
+        Kind::Template => node.children_in(Role::Value).map(parenthesized).collect(),
+        Kind::Binary => node.children().map(parenthesized).collect(),
+        _ => return false,
+    };
+    let forms = |value: &String| [format!("!{value}"), format!("+{value}"), format!("{value} + 0")];
+    is_open_expression(node) && search.replace(node, values.iter().take(2).flat_map(forms))
+}
+
+/// Writes out the items of a spread array.
+pub fn spread(search: &mut Search, node: Node) -> bool {
+    let Some(value) = node.children().next().filter(|_| node.kind() == Kind::Spread) else {
+        return false;
+    };
+    let items: Vec<&str> = value.bare().children().map(Node::text).collect();
+    let written_out = (value.bare().kind() == Kind::Array).then(|| items.join(", "));
+    written_out
+        .into_iter()
+        .chain(["0".to_owned()])
+        .any(|text| search.attempt([Edit::new(node.span(), text)]))
+}
+
 fn is_identifier(word: &str) -> bool {
     word.chars().all(is_word_character) && word.starts_with(|first: char| !first.is_ascii_digit())
 }
