@@ -25,6 +25,39 @@ pub struct Splicer {
     avoid: Assumptions,
 }
 
+/// A site, with what a graft must respect there if the program is still to end.
+struct Place<'a> {
+    text: &'a str,
+    is_statement: bool,
+    /// Leaves out what is being declared around the site, which a graft would call without end.
+    names: Vec<&'a str>,
+    /// The old expression must keep its value, since it may be what stops the loop.
+    is_in_loop_head: bool,
+}
+
+impl<'a> Place<'a> {
+    fn new(source: &'a str, site: &'a Site, sites: &[Site]) -> Self {
+        // Sites are listed as they end, so the innermost comes first.
+        let around = sites.iter().filter(|outer| {
+            let (outer, inner) = (&outer.range, &site.range);
+            outer != inner && outer.start <= inner.start && inner.end <= outer.end
+        });
+        let head = |outer: &Site| {
+            let text = source[outer.range.clone()].split(['(', '{', '=']).next().unwrap_or("");
+            text.split([' ', '*', '\n']).filter(|word| !word.is_empty())
+        };
+        let declared: Vec<&str> = around.clone().flat_map(head).collect();
+        let keyword = around.filter(|outer| outer.is_statement).flat_map(head).next();
+        let names = site.in_scope.iter().map(String::as_str);
+        Self {
+            text: &source[site.range.clone()],
+            is_statement: site.is_statement,
+            names: names.filter(|name| !declared.contains(name)).collect(),
+            is_in_loop_head: !site.is_statement && matches!(keyword, Some("for" | "while" | "do")),
+        }
+    }
+}
+
 impl Splicer {
     pub fn new(entries: Vec<Entry>, avoid: Assumptions) -> Result<Self> {
         let cases = entries.into_iter().filter_map(|entry| entry.case.ok());
@@ -48,12 +81,9 @@ impl Splicer {
         let (mut case, mut own_sites) = (host.clone(), None);
         let mut grafts_left = rng.random_range(1..=MAX_GRAFTS);
         for _ in 0..ATTEMPTS {
-            let site = own_sites
-                .as_ref()
-                .unwrap_or(host_sites)
-                .choose(&mut rng)
-                .expect("a program with sites");
-            let Some(graft) = self.graft(&case.source[site.range.clone()], site, &mut rng) else {
+            let sites = own_sites.as_ref().unwrap_or(host_sites);
+            let site = sites.choose(&mut rng).expect("a program with sites");
+            let Some(graft) = self.graft(&Place::new(&case.source, site, sites), &mut rng) else {
                 continue;
             };
             let mut source = case.source.clone();
@@ -68,16 +98,17 @@ impl Splicer {
         case
     }
 
-    /// What takes the place of `old`, the text at `site`.
-    fn graft(&self, old: &str, site: &Site, rng: &mut Pcg64Mcg) -> Option<String> {
+    /// What replaces the text at `place`.
+    fn graft(&self, place: &Place, rng: &mut Pcg64Mcg) -> Option<String> {
+        let old = place.text;
         let generated = rng.random_bool(0.5);
         let new = if generated {
-            let names: Vec<&str> = site.in_scope.iter().map(String::as_str).collect();
-            generate::expression(rng.random(), &names, self.avoid)
+            generate::expression(rng.random(), &place.names, self.avoid)
         } else {
-            self.fragment(site, rng)?
+            self.fragment(place, rng)?
         };
-        Some(match (site.is_statement, rng.random_range(0..4u32)) {
+        let form = if place.is_in_loop_head { 0 } else { rng.random_range(0..4u32) };
+        Some(match (place.is_statement, form) {
             (true, _) if generated => format!("console.log(({new}));\n{old}"),
             (true, 0) => format!("{old};\n{new};"),
             (true, _) => format!("try {{ {new} }} catch (error) {{ console.log(error); }}\n{old}"),
@@ -87,11 +118,11 @@ impl Splicer {
         })
     }
 
-    /// A piece of another program, its free names rebound to those in scope at `site`.
-    fn fragment(&self, site: &Site, rng: &mut Pcg64Mcg) -> Option<String> {
+    /// A piece of another program, its free names rebound to those in scope at `place`.
+    fn fragment(&self, place: &Place, rng: &mut Pcg64Mcg) -> Option<String> {
         let (donor, sites) = self.stock.choose(rng)?;
         let fits = |piece: &&Site| {
-            piece.is_statement == site.is_statement && piece.range.len() <= MAX_FRAGMENT_BYTES
+            piece.is_statement == place.is_statement && piece.range.len() <= MAX_FRAGMENT_BYTES
         };
         let piece = *sites.iter().filter(fits).collect::<Vec<_>>().choose(rng)?;
         let mut uses = piece.outside_names.clone();
@@ -99,9 +130,9 @@ impl Splicer {
         let (mut text, mut copied, mut rebound) =
             (String::new(), piece.range.start, BTreeMap::new());
         for used in uses {
-            let choice = site.in_scope.choose(rng)?;
+            let choice = *place.names.choose(rng)?;
             text += &donor.source[copied..used.start];
-            text += *rebound.entry(&donor.source[used.clone()]).or_insert(choice);
+            text += rebound.entry(&donor.source[used.clone()]).or_insert(choice);
             copied = used.end;
         }
         Some(text + &donor.source[copied..piece.range.end])
@@ -132,5 +163,17 @@ mod tests {
         assert!(cases.iter().all(|case| !programs.contains(&&*case.source)));
         assert!(cases.iter().any(|case| case.source.contains("left.pop()")));
         assert_eq!(cases[7], splicer.case(7));
+    }
+
+    #[test]
+    fn a_graft_neither_recurses_nor_replaces_what_stops_a_loop() {
+        let source = "function walk(left) { while (left > 0) { left--; } }";
+        let sites = syntax::sites(source, Case::default().goal).unwrap();
+        let place = |text| {
+            let site = sites.iter().find(|site| &source[site.range.clone()] == text).unwrap();
+            Place::new(source, site, &sites)
+        };
+        assert_eq!(place("left--").names, ["left"]);
+        assert!(place("left > 0").is_in_loop_head && !place("left--").is_in_loop_head);
     }
 }
