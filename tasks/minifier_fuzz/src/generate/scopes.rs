@@ -25,6 +25,8 @@ const SEE: &str = "function see(name, v) { console.log(name, typeof v != 'functi
 /// More bindings than there are one-character names.
 const WIDE_SCOPE: usize = 80;
 const DEEPEST: usize = 5;
+/// The weight of a form that fails so often that it would mask the others. Few programs use these.
+const SELDOM: usize = 0;
 
 /// What a form needs from the code around it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,13 +64,14 @@ const FORMS: &[(usize, Needs, &str)] = {
         (1, Hoisting, "for (var X in { Y: 1 }) ?X;"),
         (1, Hoisting, "var { X = # } = {}; ?X;"),
         (1, Hoisting, "if (0) { var X; } ?X;"),
-        (2, Hoisting, "try { throw #; } catch (X) { var X = #; <> ?X; } ?X;"),
+        (SELDOM, Hoisting, "try { throw #; } catch (X) { var X = #; <> ?X; } ?X;"),
         (2, Hoisting, "try { throw #; } catch (Y) { { var X = #; } ?Y; <> } ?X;"),
         (4, Nothing, "try { throw #; } catch (X) { <> }"),
         (1, Nothing, "try { throw #; } catch (X) { let Y = #; <Y> ?X; } finally { ?X; }"),
-        (2, Nothing, "try { throw { X: # }; } catch ({ X, Y = ?Z }) { <XY> }"),
-        (1, Nothing, "try { throw []; } catch ([X = ?*]) { let Z = #; <XZ> ?Z; }"),
-        (1, Nothing, "try { throw {}; } catch ({ [(?Y, 'k')]: X = # }) { { let Y = #; <XY> } ?X; }"),
+        (SELDOM, Nothing, "try { throw { X: # }; } catch ({ X, Y = ?Z }) { <XY> }"),
+        (2, Nothing, "try { throw { X: # }; } catch ({ X, Z: Y = # }) { <XY> }"),
+        (SELDOM, Nothing, "try { throw []; } catch ([X = ?*]) { let Z = #; <XZ> ?Z; }"),
+        (SELDOM, Nothing, "try { throw {}; } catch ({ [(?Y, 'k')]: X = # }) { { let Y = #; <XY> } ?X; }"),
         (3, Nothing, "for (let X = #, once = 1; once--; ?X) { <X> }"),
         (2, Nothing, "for (const X of [?Y, #]) { let Y = #; <XY> }"),
         (1, Nothing, "for (let X of [#]) { let X = #; <X> }"),
@@ -102,10 +105,10 @@ const FORMS: &[(usize, Needs, &str)] = {
         (1, Nothing, "{ let X = #; eval('X = #'); (() => see('Y', eval('Y')))(); ?X; }"),
         (1, Nothing, "(function (X) { let Y = #; console.log(eval('typeof Z'), X, Y); })(#);"),
         (1, Nothing, "see('free', typeof r + typeof i + typeof s);"),
-        (2, SloppyHoisting, "?X; { function X() { return #; } <X> } ?X;"),
-        (1, Sloppy, "(() => { if (see('if', #) % 2) function X() { return #; } ?X; <f> })();"),
-        (1, Sloppy, "{ let X = #; { function X() { return #; } ?X; } ?X; }"),
-        (1, Sloppy, "(function (X) { { function X() { return #; } } <f> ?X; })(#);"),
+        (SELDOM, SloppyHoisting, "?X; { function X() { return #; } <X> } ?X;"),
+        (SELDOM, Sloppy, "(() => { if (see('if', #) % 2) function X() { return #; } ?X; <f> })();"),
+        (SELDOM, Sloppy, "{ let X = #; { function X() { return #; } ?X; } ?X; }"),
+        (SELDOM, Sloppy, "(function (X) { { function X() { return #; } } <f> ?X; })(#);"),
         (1, Sloppy, "(function (X) { arguments[0] = #; <f> ?X; })(#);"),
         (1, Sloppy, "(function (X, X) { <f> })(#, #);"),
         (2, With, "with ({ X: # }) { <> }"),
@@ -126,12 +129,14 @@ struct Builder<'a> {
     writer: &'a mut Writer,
     names: [&'static str; 3],
     has_wide_scope: bool,
+    seldom_weight: usize,
 }
 
 pub fn write(writer: &mut Writer) -> Goal {
     let goal = if writer.dice.percent(25) { Goal::Module } else { Goal::Script };
     let names = writer.dice.pick(NAME_SETS);
     let has_wide_scope = writer.dice.percent(6);
+    let seldom_weight = if writer.dice.percent(12) { 2 } else { 0 };
     writer.length_limit = writer.dice.weighted(&[(6, 500), (3, 900), (1, 1800)]);
     writer.text.push_str(SEE);
     let is_sloppy = goal == Goal::Script;
@@ -142,7 +147,7 @@ pub fn write(writer: &mut Writer) -> Goal {
         "(() => { let X = #; var Y = #, Z = #;\n<X>\n})();\n",
     ]);
     let around = Surroundings { lexical: 0, is_sloppy, depth: 0 };
-    Builder { writer, names, has_wide_scope }.form(root, [0, 1, 2], around);
+    Builder { writer, names, has_wide_scope, seldom_weight }.form(root, [0, 1, 2], around);
     goal
 }
 
@@ -170,6 +175,7 @@ impl Builder<'_> {
         let order = [first, (first + step) % 3, (first + 2 * step) % 3];
         let form = loop {
             let (weight, needs, form) = self.writer.dice.pick(FORMS);
+            let weight = if weight == SELDOM { self.seldom_weight } else { weight };
             if self.writer.dice.below(8) < weight && self.allows(needs, first, around) {
                 break form;
             }

@@ -74,6 +74,12 @@ rules! {
         2 private_and_temporary: "console.log(new (class { #p = @small; k() { this.#p = @id; return 1; } m(v) { @declarator @A = «this.k()¦this.#p¦v¦(v = {}, 1)»;
             «this.#p += @A;¦v.#p = @A;¦this.#p++; @spy(@A);¦@spy(this.#p + @A);¦@spy(#p in @A);¦v.#p || (v = this, v.#p = @A);» return this.#p; }
             z() { return this.m(this); } })().z());",
+        1 stamped: "@?seldom const @A = {}; class @B extends (class { constructor() { return @A; } }) { «#p;¦#p() {}¦x;¦#p; static m() { return #p in @A; }» }
+            new @B(); @report‹new @B()›",
+        2 static_state: "«let¦var» @B = @small; «class @A¦const @A = class» { static x = «@B¦@B++¦[@B]»; «¦y = @B; ¦static { @B = @id; } ¦[@B++]() {} »}; «@B = @id;¦@spy(@B);»
+            console.log(«@A.x¦new @A().y¦new @A()¦@B»);",
+        1 static_method: "class @A { static x = @id; static m«() { return this?.x; }¦ = () => this.x;¦ = function () { return this?.x; };» } class @B extends @A { static x = @id; }
+            console.log(«@A.m()¦@B.m()¦(0, @A.m)()¦@A.m.call(@B)»);",
     }
     Syntax unused_class {
         1 members: "«¦¦extends Object ¦extends (@tick, Object) ¦extends null ¦extends @$class »{ @!strict @class_member «¦@class_member» }",

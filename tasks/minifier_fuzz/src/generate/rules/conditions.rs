@@ -85,7 +85,7 @@ rules! {
             ?.[@key_value]¦[@key_value]?.x¦(@effect)¦?.(@effect)¦().x»",
     }
     Expression chain {
-        4 optional: "«@any¦@subject¦@obj»?.«@key¦@key¦[@key_value]¦x.y¦x?.y¦length¦absent?.(@effect)¦toString()»",
+        4 optional: "«@any¦@subject¦@obj»?.«@key¦@key¦[@key_value]¦x.y¦x?.y¦length¦absent?.(@effect)¦toString()¦valueOf().x»",
         3 known_base: "«@nullish¦@nullish¦(@effect, @nullish)¦(void @effect)¦@known_with_effect¦@literal»?.«@key¦[@effect, 'x']¦x.y¦
             x[@spy('y')]¦absent?.()¦valueOf(@effect)»",
         2 broken_by_parentheses: "(«@subject¦@nullish¦@obj»?.@key)«.y¦?.y¦[@key_value]¦?.toString()»",

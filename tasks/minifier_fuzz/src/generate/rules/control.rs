@@ -107,6 +107,7 @@ rules! {
             for («let @1 in { x: 1 }¦const @1 of [@id]¦let [@1] in { x: 1 }¦let @1 = @id; @1; @1 = 0») console.log(@1); }",
         1 head_closure: "for (let @A = 0, @B = () => @A«¦++»; @A < 2; «@A++¦@A++, @spy(@B())») { «¦if (@B() > 2) break; »@spy([@A, @B()]); }",
         1 never_with_pattern: "@?seldom for (@declarator «[@A] = @iterable¦{ x: @A } = @obj¦@A = @effect, @B = @effect»; @falsy; ) @simple",
+        1 constant_counter: "try { for (const @A «of [1, 2]¦in [1]¦= 0; @A < 1; ») { @spy(@id); «@A++¦@A = 1¦[@A] = [1]»; } } catch (e) { console.log(e); }",
     }
     Syntax switch {
         5 unknown: "switch (@any) { @!break @clause @clause «¦@clause¦@default¦@default @clause» }",

@@ -120,6 +120,7 @@ rules! {
         4 temporary: "@declarator @A = @array_write‹@it›; console.log(«@array_read‹@it›, @A¦[@array_read‹@it›, @A]¦`${@it}${@A}`¦@it + 1 + @A»);",
         3 snapshot: "@declarator @A = @array_read‹@it›; «@array_write‹@it›; console.log(@A);¦console.log(@array_write‹@it›, @A);»",
         5 one_expression: "@use‹@array_pair‹@it››",
+        1 iterated: "for (const v «of¦of¦in» «@it¦[...@it]¦@it.slice()¦[].concat(@it)») { console.log(v); @it.pop(); }",
     }
     Expression array_read {
         4 converted: "«+@it¦-@it¦`${@it}`¦@it + ''¦@it @operator 1¦@it @comparison @small¦String(@it)¦Number(@it)¦isNaN(@it)¦{ [@it]: 1 }»",

@@ -79,6 +79,8 @@ rules! {
         1 narrowed_then_changed: "«var¦let» @A = @unknown; if («@A¦!@A¦@A == null¦@A === 1¦typeof @A == 'number'») { «¦@write‹@A› »console.log(@probe‹@A›); }",
         1 self_assigned: "«var¦let¦const» @A = «@unknown¦@literal»; try { @A = «@A¦@A @logical @literal¦@A + 0»; } catch (e) { console.log(e); } console.log(@A);",
         1 merged_under_catch: "try { throw @id; } catch (@A) { var @A«¦, @B»; «@A = @id; @spy(@A);¦for (@A in { x: 1 });¦if (@A = @id, @A) @spy(@A);» } console.log(@A);",
+        1 falsy_until_redeclared: "(function (@A) { «¦@spy(@A ? 1 : 2); »var @A = @falsy, @B = @falsy; «for (var @B of [@id]);¦var [@B] = [@id];¦try { throw 0; } catch { var @B = @id; }¦
+            arguments[0] = @id;¦function @B() {}» if (@A) @spy(@id); if (@B) @spy(@id); })(@input);",
     }
     // Assigns the variable `@it`.
     Syntax write {

@@ -53,7 +53,7 @@ rules! {
         1 empty_with_arguments: "(«(@A, @B) => {}¦(...@A) => {}¦function (@A) {}¦({ x: @A }) => {}¦([@A]) => {}¦(@A = @tick) => {}¦
             (...[@A = @tick]) => {}¦({}) => {}»)(@arguments)",
         1 with_receiver: "(function @callable).«call¦apply»(@obj)",
-        1 constructed: "new (@!function function () { this.x = @any; «¦return @any;» })()",
+        1 constructed: "new (@!function function () { this.x = @any; «¦return @any;¦@statements» })()",
         // An annotation is a promise, so these calls have no effects beyond their arguments'.
         2 annotated: "/* #__PURE__ */ «(() => @primitive)()¦(v => v)(@any)¦(function () { return @primitive; })()¦Array.of(@any, @effect)¦
             new Array(@any, @leaf)¦(() => { return [@primitive]; })()»",

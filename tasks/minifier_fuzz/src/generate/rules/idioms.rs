@@ -46,5 +46,9 @@ rules! {
             Array(@A < 1 ? @A - 1 : 0)¦Array(@A > 1 ? @A - 1 : 1)¦Array(5)»,
             @C = «0¦1¦2¦0.5»«¦¦, @E = @tick»; @C «<¦<¦<=» @A; «@C++¦++@C¦@C += 2») @B[@C«¦ - 1¦ - 2¦ + 1»] «=¦=¦||=» arguments[«@C¦@C¦0»];
             return typeof @B == 'object' && @B;",
+        1 with_neighbours: "«¦var @E; »for (var @A = arguments.length, @B = Array(@A), @C = 0«¦, @F¦, @F = @tick»; @C < @A; @C++) @B[@C] = arguments[@C];
+            «return @B;¦return () => @C;¦@B[0] = @id; return [@B, arguments[0]];¦var @B; return @B;»",
+        1 changed_first: "«arguments.length = 1;¦delete arguments[0];¦arguments[3] = @id;¦[].shift.call(arguments);» for (var @A = arguments.length, @B = Array(@A), @C = 0; @C < @A; @C++)
+            @B[@C] = arguments[@C]; return @B;",
     }
 }

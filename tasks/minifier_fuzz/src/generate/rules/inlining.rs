@@ -39,7 +39,7 @@ rules! {
             (@B = @C, @B)¦() => @B»; } console.log(@A(@moved, @moved));",
         2 captured_name: "@declarator @B = () => @$var:1; console.log((@1 => [@B(), @1])(@id));",
         1 local_state: "function @A(v) { var @B; if (v) @B = @id; return @B; } for (const v of [1, 0]) console.log(@A(v));",
-        3 proto_shorthand: "@?seldom @declarator __proto__ = «{ x: 1 }¦null¦@any»; console.log(Object.keys({ «__proto__¦__proto__: __proto__» }));",
+        3 proto_shorthand: "@?seldom @declarator __proto__ = «{ x: 1 }¦null¦@any»; console.log(Object.keys({ «__proto__¦__proto__: __proto__¦...{ __proto__ }¦'__proto__': __proto__¦['__proto__']: __proto__» }));",
         4 pure_read_into_branch: "«var¦let» @B = @unknown; @declarator @A = «@B¦@B¦!@B¦typeof @B¦[@B]¦@B === 1¦() => @B»;
             console.log(«(@mutation‹@B›) @logical @A¦(@mutation‹@B›) ? @A : 0¦@leaf @logical [@mutation‹@B›, @A]¦
             [@leaf @logical (@mutation‹@B›), @A]¦[@leaf ? @mutation‹@B› : 0, @A]¦[@leaf?.[(@mutation‹@B›, 'x')], @A]¦
@@ -62,6 +62,8 @@ rules! {
         1 missing: "@?GlobalsExist missing",
         3 suspension: "@?await await @leaf",
         3 yielded: "@?yield yield @leaf",
+        1 constant: "@constant",
+        1 copied: "«{ ...@watched }¦[...@watched_iterable]¦{ ...@obj }»",
     }
     // An expression that reads `@it` once: early, late or perhaps never.
     Expression around {

@@ -60,6 +60,6 @@ rules! {
             var four_ = @id; console.log({ four_ }.four_);¦console.log(new (class { one_ = 1; static two_ = 2; })().one_);¦
             var one_; ({ one_ = 1 } = @A); console.log(one_);» console.log(@A.two_(), @A?.three_, @A.four_, @A.e, @A.t);",
         1 stateful_regexp: "@declarator @A = /a/«g¦y»; console.log(@A.test('a'), «@A.test('a')¦@A.lastIndex»);",
-        1 template_identity: "const @A = v => v, @B = () => @A`a${@primitive}`; console.log(@B() === @B(), «@B().raw¦@A`a` === @A`a`»);",
+        1 template_identity: "const @A = v => v, @B = v => «@A`a${@primitive}`¦v ? @A`a` : @A`a`¦(() => @A`a`)()»; console.log(@B(0) === @B(1), «@B().raw¦@A`a` === @A`a`»);",
     }
 }

@@ -39,6 +39,7 @@ rules! {
         2 any_in_for_head: "for («var @A = @any¦let @A = @any, @B = @has¦@any»; ; ) { @effect; break; }",
         1 operand_of_await: "(@!arrow async () => «(await @leaf) ** 2¦await (@leaf ** 2)¦(await @spy)(1)¦new (await Array)(1)¦(await @leaf)?.x¦
             await (@leaf || 1)¦-(await @leaf)¦(await @spy)`a`»)()@settle",
+        4 enclosed: "@enclosed‹@fragile›",
     }
     Expression constructed {
         1 shapes: "«new (@it())()¦new (@it().k)()¦new (@it()`a`)()¦new (@it`a`)()¦new (@it.k)()¦(new @it).k¦(new @it())()¦new (new @it())()¦
@@ -48,5 +49,21 @@ rules! {
         3 bare: "('x' in @obj)",
         4 nested: "«!('x' in @obj)¦@leaf || ('x' in @obj)¦@unknown ? ('x' in @obj) : ('y' in @obj)¦@target = ('x' in @obj)¦
             ('x' in @obj) == @leaf¦[('x' in @obj)]¦(() => ('x' in {}))()¦@?yield yield ('x' in @obj)»",
+    }
+    // A printer passes down what it must avoid, such as a call under `new` or `in` in a loop's head,
+    // and has to stop doing so at the right bracket.
+    Syntax enclosed {
+        3 new_callee: "new («function () { @kept‹@it› }¦class { constructor() { @kept‹@it› } }¦function (v = @it) { @spy(v); }¦class { x = @spy(@it); }¦
+            class { [@it]() {} }¦[Object][+!@it]¦@it ? Object : Array»)«¦()»;",
+        2 loop_head: "for (var @A = «function () { @kept‹@it› }¦() => { @kept‹@it› }¦() => @it¦(v = @it) => v¦v => v ? 0 : @it¦v => v = @it»; ; ) { console.log(@A()); break; }",
+        1 statement_start: "(«function () { @kept‹@it› }¦() => { @kept‹@it› }»)«()¦`a`¦?.()¦.call()»;",
+    }
+    // Reads the variable twice, so that its declaration stays.
+    Syntax kept { 1 declared: "@declarator @A = @it; console.log(@A, @A);", }
+    Expression fragile {
+        3 chain: "@!anywhere «@unknown¦@spy(@nullish)»?.«valueOf().x¦valueOf()[0]¦x.y¦[0]?.().x¦toString().length»",
+        2 has: "@!anywhere @has",
+        1 constructed: "@!anywhere «new (@spy(Array))(1)¦new Array().length¦(new Array).concat(1)»",
+        2 any: "@!anywhere @any",
     }
 }

@@ -34,7 +34,7 @@ rules! {
         4 shadowed_global: "@shadowed_global",
         1 implicit_global: "@?GlobalsExist try { leaked = @any; console.log(«leaked¦typeof leaked¦globalThis.leaked»); } catch (e) { console.log(e); }",
         1 read_only_global: "@?PurePropertyWrites try { «undefined¦NaN¦Infinity»:1«++¦ = 1»; console.log(@1); } catch (e) { console.log(e); }",
-        4 method_through_name: "const @A = { m() { return this === @A; } }; @renamed_call‹@A«.m¦.m¦?.m¦['m']»›",
+        2 method_through_name: "const @A = { m() { return this === @A; } }; @renamed_call‹@A«.m¦.m¦?.m¦['m']»›",
         1 eval_through_name: "@?seldom const local = @id; console.log(local); @renamed_call‹eval›",
         1 missing_through_name: "@?seldom @?GlobalsExist try { «let @A; console.log(typeof (@A = missing));¦const @A = () => missing; console.log(typeof @A());¦
             function @A(v) { return typeof v; } console.log(@A(missing));» } catch (e) { console.log(e); }",
