@@ -151,7 +151,7 @@ fn is_built_in(node: Node) -> bool {
 
 /// Whether `node` helps to make a value for a call of a built-in.
 fn is_in_argument(node: Node) -> bool {
-    node.ancestors().any(|it| {
+    std::iter::once(node).chain(node.ancestors()).any(|it| {
         let callee = it
             .parent()
             .child(Role::Callee)
