@@ -136,7 +136,12 @@ const adapters = {
       mangle: terserMangle(settings),
       ...(settings.keep_names && { keep_fnames: true }),
     }),
-    minify: minifyLikeTerser,
+    minify: (api, source, { module, ...others }) =>
+      minifyLikeTerser(api, source, { module, ...others }).catch((error) => {
+        // Before 3.16.0 every input is a script.
+        if (module || error.message !== "`module` is not a supported option") throw error;
+        return minifyLikeTerser(api, source, others);
+      }),
   },
 };
 

@@ -1,6 +1,7 @@
 //! Which releases of a minifier have a bug.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
@@ -15,11 +16,13 @@ use crate::findings::Span;
 use crate::minifier::{Family, Subject};
 use crate::verdict::{BadInput, Kind, Oracle, Verdict};
 
-/// The first look is this many releases, evenly spread. It doubles while none of them is wrong.
+/// The first look is this many releases, evenly spread. It doubles while they all get it right.
 const FIRST_PROBES: usize = 12;
 const MAX_PROBES: usize = 200;
 /// Each of its many releases takes tens of megabytes.
 const MAX_SWC_PROBES: usize = 24;
+/// A longer stretch between releases that cannot tell is taken to be more of the same.
+const MAX_AMONG_UNTESTABLE: usize = 12;
 
 /// Whether each release that was tried is wrong. `None` is for one that cannot tell.
 type Probes = BTreeMap<usize, Option<bool>>;
@@ -158,7 +161,7 @@ fn next_probes(probes: &Probes, count: usize, max_probes: usize) -> Vec<usize> {
     let answers: Vec<(usize, bool)> =
         probes.iter().filter_map(|(index, wrong)| Some((*index, (*wrong)?))).collect();
     let grids = std::iter::successors(Some(FIRST_PROBES), |points| {
-        Some(points * 2).filter(|_| answers.iter().all(|(_, wrong)| !wrong))
+        Some(points * 2).filter(|_| !answers.is_empty() && answers.iter().all(|(_, wrong)| !wrong))
     });
     if let Some(points) = grids
         .take_while(|points| *points <= max_probes)
@@ -170,11 +173,20 @@ fn next_probes(probes: &Probes, count: usize, max_probes: usize) -> Vec<usize> {
     let edges = answers.iter().map(|&(index, wrong)| (index + 1, wrong));
     let marks: Vec<(usize, bool)> =
         [(0, false)].into_iter().chain(edges).chain([(count + 1, false)]).collect();
-    let middle = |pair: &[(usize, bool)]| {
-        let between: Vec<usize> = (pair[0].0..pair[1].0 - 1).filter(untried).collect();
-        between.get(between.len() / 2).copied()
+    let changes = marks.windows(2).filter(|pair| pair[0].1 != pair[1].1);
+    changes.filter_map(|pair| next_in_gap(probes, pair[0].0..pair[1].0 - 1)).collect()
+}
+
+/// The release to try between two that differ. Any in `gap` that were tried could not tell.
+fn next_in_gap(probes: &Probes, gap: Range<usize>) -> Option<usize> {
+    let middle = |part: Range<usize>| (!part.is_empty()).then(|| part.start + part.len() / 2);
+    let tried = || probes.range(gap.clone()).map(|(index, _)| *index);
+    let (Some(first), Some(last)) = (tried().next(), tried().next_back()) else {
+        return middle(gap);
     };
-    marks.windows(2).filter(|pair| pair[0].1 != pair[1].1).filter_map(middle).collect()
+    let inner: Vec<usize> = (first..last).filter(|index| !probes.contains_key(index)).collect();
+    let inner_middle = inner.get(inner.len() / 2).filter(|_| inner.len() <= MAX_AMONG_UNTESTABLE);
+    middle(gap.start..first).or(middle(last + 1..gap.end)).or(inner_middle.copied())
 }
 
 fn date(probes: &Probes, releases: &[Version]) -> Dating {
@@ -223,6 +235,20 @@ mod tests {
         let (spans, _) =
             search(|index| (index > 2 && !(48..53).contains(&index)).then_some(index < 50));
         assert_eq!(spans, ["wrong since 0.3.0 or earlier, fixed in 0.53.0"]);
+    }
+
+    #[test]
+    fn a_long_stretch_that_cannot_run_is_not_tried_one_by_one() {
+        let (spans, probes) = search(|index| (index >= 70).then_some(true));
+        assert_eq!(spans, ["wrong since 0.70.0 or earlier, not fixed"]);
+        assert!(probes < 20, "{probes}");
+        assert_eq!(search(|_| None), (vec![], FIRST_PROBES + 1));
+    }
+
+    #[test]
+    fn a_change_between_two_releases_that_cannot_run_is_found() {
+        let (spans, _) = search(|index| (index != 41 && index != 49).then_some(index >= 44));
+        assert_eq!(spans, ["broken in 0.44.0, not fixed"]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use semver::Version;
 
 use crate::verdict::bad_input;
@@ -34,10 +34,9 @@ fn npm(arguments: &[&str], wanted: &str) -> Result<String> {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
     let errors = String::from_utf8_lossy(&output.stderr);
-    let code = errors
-        .lines()
-        .find_map(|line| line.split_once(" code "))
-        .map_or("no code", |(_, code)| code);
+    let Some((_, code)) = errors.lines().find_map(|line| line.split_once(" code ")) else {
+        bail!("npm stopped while fetching {wanted} ({})", output.status);
+    };
     let package = wanted.rsplit_once('@').map_or(wanted, |(package, _)| package);
     Err(match code {
         "ETARGET" | "E404" => {
