@@ -103,7 +103,7 @@ impl Subject {
     pub fn describe(&self) -> String {
         match (&self.origin, self.family.package()) {
             (Origin::Embedded, _) => {
-                format!("oxc {} (crates with debug assertions)", Embedded::VERSION)
+                format!("oxc {} (embedded)", Embedded::VERSION)
             }
             (Origin::Release(version, _), Some(package)) => format!("{package} {version}"),
             _ => self.to_string(),
