@@ -31,6 +31,7 @@ const NAMERS: &[(Bearing, Namer)] = &[
     (Bearing::IfRemoved, container),
 ];
 
+pub const BLOCK_FUNCTION: &str = "block-function";
 pub const LONE_SURROGATE: &str = "lone-surrogate";
 /// Starts the name of a variable that has to be spelt as it is.
 pub const DECLARED: &str = "declared ";
@@ -79,7 +80,7 @@ fn scoping(node: Node<'_>) -> Option<&str> {
         FunctionDeclaration
             if !matches!(node.parent().kind(), Program | FunctionBody | Export | ExportDefault) =>
         {
-            "block-function"
+            BLOCK_FUNCTION
         }
         Binding if shadows_catch() => "redeclared-catch-parameter",
         Binding if node.role() != Role::Name && earlier_declaration() == Some(Parameters) => {
@@ -88,7 +89,7 @@ fn scoping(node: Node<'_>) -> Option<&str> {
         Reference if matches!(node.word(), "eval" | "arguments") => node.word(),
         Reference if !node.is_free() && head()?.kind() == Parameters => "read-in-parameters",
         Reference if !node.is_free() => "read-in-catch-pattern",
-        With | Labeled | StaticBlock => node.kind().into(),
+        With | Labeled => node.kind().into(),
         _ => return None,
     })
 }
@@ -111,9 +112,7 @@ fn rarity(node: Node<'_>) -> Option<&str> {
         RegExp if is_in_argument(node) => return None,
         Reference if node.is_free() && !is_built_in(node) => "undeclared",
         Declaration if node.word().ends_with("using") => "using",
-        Directive | Super | NewTarget | Await | Yield | TaggedTemplate | BigInt | RegExp => {
-            node.kind().into()
-        }
+        Super | NewTarget | Await | Yield | TaggedTemplate | BigInt | RegExp => node.kind().into(),
         _ => return None,
     })
 }
@@ -196,9 +195,8 @@ fn container(node: Node<'_>) -> Option<&str> {
         Array | Object => "literal",
         // A bare `catch` only shows that something threw.
         Try if node.child(Role::Finalizer).is_none() => return None,
-        ArrayPattern | ObjectPattern | Rest | Try | Throw | Declarator | Assignment | Sequence => {
-            node.kind().into()
-        }
+        ArrayPattern | ObjectPattern | Rest | Directive | StaticBlock | Try | Throw
+        | Declarator | Assignment | Sequence => node.kind().into(),
         _ => return None,
     })
 }

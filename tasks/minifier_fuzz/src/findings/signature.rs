@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::constructs::{Bearing, DECLARED, LONE_SURROGATE, construct, is_constant};
+use super::constructs::{
+    BLOCK_FUNCTION, Bearing, DECLARED, LONE_SURROGATE, construct, is_constant,
+};
 use super::finding::{Stage, gist};
 use crate::case::Goal;
 use crate::syntax::{Kind, Node, Outline, Role, grammar_error};
@@ -35,6 +37,12 @@ pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> Stri
         }
         let was_changed = |node: Node| shape(node).is_some_and(|shape| surplus[&shape] > 0);
         constructs.retain(|(node, (bearing, _))| is_rare(bearing) || was_changed(*node));
+        let functions =
+            |outline: &Outline| outline.nodes().filter(|it| it.kind().is_function()).count();
+        let has_block_function = constructs.iter().any(|(_, (_, name))| name == BLOCK_FUNCTION);
+        if has_block_function && functions(&output) < functions(&input) {
+            heading += ", drops a function";
+        }
         if let Some(context) = lost_strict_context(&input, &output) {
             return format!(
                 "{heading}: code leaves a strict {}",
@@ -123,6 +131,7 @@ mod tests {
             ],
         ),
         (Stage::Compress, &[("if (0) function f() {}", "")]),
+        (Stage::Compress, &[("if (1) function f() {}", "function f(){}")]),
         (
             Stage::Compress,
             &[

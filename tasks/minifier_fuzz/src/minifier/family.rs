@@ -36,10 +36,12 @@ const SWC: Assumptions = TERSER.union(Assumptions::of(&[
     NoWithStatement,
     EvalDeclaresNothing,
     NoBigintErrors,
+    NoBigintArguments,
     NoSymbolCoercion,
     PrivateTopLevel,
 ]));
-const UGLIFY: Assumptions = TERSER.union(Assumptions::of(&[FunctionLengthUnused, NoBigintErrors]));
+const UGLIFY: Assumptions =
+    TERSER.union(Assumptions::of(&[FunctionLengthUnused, NoBigintErrors, NoBigintArguments]));
 /// esbuild refuses an assignment to a constant on purpose, with a message that says so.
 const ESBUILD: Assumptions =
     Assumptions::of(&[NoTdzViolation, HostGlobalsExist, NoConstAssignment]);

@@ -132,7 +132,9 @@ impl Line {
     }
 
     fn push_gap(&mut self, owner: Node, gap: Range<usize>) {
-        for token in tokens(owner.outline(), gap) {
+        let is_last =
+            gap.end == owner.end() && !matches!(owner.kind(), Kind::Array | Kind::ArrayPattern);
+        for token in tokens(owner.outline(), gap).filter(|token| !(is_last && *token == ",")) {
             self.push(token, spaces(owner, token));
             if token.starts_with("//") || token.starts_with("#!") {
                 self.text.push('\n');

@@ -7,6 +7,7 @@ mod contract;
 mod faults;
 mod formats;
 mod inputs;
+mod judging;
 mod releases;
 mod reports;
 mod sandbox;
