@@ -42,8 +42,6 @@ const KEYS: &[(&str, &str)] = &[
     ("[`y`]", "'y'"),
     ("0", "0"),
     ("'1'", "1"),
-    ("[-1]", "'-1'"),
-    ("[-0]", "0"),
     ("1e21", "'1e+21'"),
     ("'01'", "'01'"),
     ("2n", "2"),
@@ -53,6 +51,9 @@ const KEYS: &[(&str, &str)] = &[
     ("[(console.log('key'), 'z')]", "z"),
     ("[outer]", "x"),
 ];
+
+/// These fail on most tries, and invalid output hides everything else in a program.
+const SELDOM_KEYS: &[(&str, &str)] = &[("[-1]", "'-1'"), ("[-0]", "0")];
 
 /// A pattern, and a value that mostly fits it.
 struct Pair {
@@ -156,7 +157,8 @@ impl Builder<'_> {
                 patterns.push(format!("{name}{default}"));
                 (name, self.writer.fragment("bound_value"))
             } else {
-                let (written, defined) = self.writer.dice.pick(KEYS);
+                let keys = if self.writer.dice.percent(1) { SELDOM_KEYS } else { KEYS };
+                let (written, defined) = self.writer.dice.pick(keys);
                 let element = self.element(depth);
                 patterns.push(format!("{written}: {}", element.pattern));
                 (defined.to_owned(), element.value)
