@@ -118,7 +118,7 @@ const adapters = {
     async minify(api, source, options) {
       try {
         // It takes a file for a module only if it has an import or export.
-        return await api.transform(options.format === "esm" ? `${source}\n;export {}` : source, options);
+        return await api.transform(options.format === "esm" ? `${source}\nexport {}` : source, options);
       } catch (/** @type {any} */ error) {
         if (error.errors) throw error.errors[0].text;
         // Its child process is gone for good. Ending too gets both restarted.
@@ -177,8 +177,10 @@ async function minify(api, { source, goal, options, source_map = false }) {
   const adapter = adapters[family];
   const own = adapter.options({ ...options, module: goal === "module", sourceMap: source_map });
   const { code, map } = await adapter.minify(api, source, overlay(own, JSON.parse(options.native ?? "{}")));
-  const mapText = map && (typeof map === "string" ? map : JSON.stringify(map));
-  return { output: { code: code.toWellFormed(), map: mapText || null } };
+  const mapText = !map ? "" : (typeof map === "string" ? map : JSON.stringify(map));
+  // JSON may escape a lone surrogate, which no Rust string can hold.
+  const wellFormed = mapText && mapText.replace(/(\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][\da-f]{2}/gi, (_, pair) => pair ?? "\\ufffd");
+  return { output: { code: code.toWellFormed(), map: wellFormed || null } };
 }
 
 /** A language error is the minifier's own fault, and anything else its opinion of the input. @param {any} error */

@@ -10,7 +10,7 @@ use super::source::Source;
 use super::tally::Tally;
 use crate::case::{Case, Options};
 use crate::generate::Mode;
-use crate::oracle::{Chain, Consult, Judge, Remark, Rigor};
+use crate::oracle::{Chain, Consult, Judge, Remark, Remarks, Rigor};
 use crate::process::{Costs, Phase, measure};
 use crate::syntax;
 use crate::verdict::{Oracle, Verdict};
@@ -38,6 +38,8 @@ pub fn screen(judge: &mut Judge, batch: &Batch) -> Result<Screened> {
         batch.v8_at_hand && !plan.invariants && plan.rigor().consult == Consult::WhereUnreliable;
     let rigor = Rigor { consult: Consult::Never, session: Some(batch.session), ..plan.rigor() };
     let mut screened = Screened::default();
+    // What an earlier reduction noticed is about no case.
+    judge.remarks = Remarks::default();
     for &seed in &batch.seeds {
         let case = source.case(seed).map_err(anyhow::Error::msg)?;
         let for_v8 = routes_to_v8

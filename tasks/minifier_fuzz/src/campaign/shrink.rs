@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::pool::interrupted;
 use super::triage::Triager;
-use crate::assumption::Assumptions;
+use crate::assumption::{Assumptions, COMMON};
 use crate::case::{Case, Compress, Goal};
 use crate::findings::{features, gist};
 use crate::oracle::{Breaches, Consult, Rigor};
@@ -69,7 +69,7 @@ fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
         return candidate.kind.is_behaviour();
     }
     candidate.kind == original.kind
-        && (candidate.kind == Kind::InvalidOutput
+        && (matches!(candidate.kind, Kind::InvalidOutput | Kind::RejectedInput)
             || gist(&candidate.detail) == gist(&original.detail))
         && (!ends_in_throw(candidate)
             || ends_in_throw(original)
@@ -117,8 +117,13 @@ impl<'t> Shrinker<'t> {
         Ok(None)
     }
 
-    fn breaches(&mut self, Failing { case, failure }: &Failing) -> Result<Option<Breaches>> {
-        let among = self.triager.plan.assumptions(&case.options);
+    /// Of this minifier's assumptions, and of `also`.
+    fn breaches(
+        &mut self,
+        Failing { case, failure }: &Failing,
+        also: Assumptions,
+    ) -> Result<Option<Breaches>> {
+        let among = self.triager.plan.assumptions(&case.options).union(also);
         Ok(self.triager.judge.breaches(case, failure, among, self.full)?.ok())
     }
 
@@ -158,7 +163,8 @@ impl<'t> Shrinker<'t> {
                 };
                 let alike = failing.failure.kind == this.best.failure.kind
                     || (must_shed && failing.failure.kind.is_behaviour());
-                let Some(now) = this.breaches(&failing)?.filter(|_| alike) else {
+                let Some(now) = this.breaches(&failing, Assumptions::NONE)?.filter(|_| alike)
+                else {
                     return Ok(Answer::Reject);
                 };
                 if now.count + usize::from(must_shed) > breaches.count
@@ -190,10 +196,8 @@ impl<'t> Shrinker<'t> {
             // These depend on more than the text, so no candidate's verdict means anything.
             return Ok((Some(start), Vec::new()));
         }
-        let allowed = match self.triager.plan.no_assumptions {
-            true => self.breaches(&start)?.unwrap_or_default().broken,
-            false => Assumptions::NONE,
-        };
+        // Drifting into what other minifiers assume would trade this bug for a doubtful one.
+        let allowed = self.breaches(&start, COMMON)?.unwrap_or_default().broken;
         self.choose_quick_rigor()?;
         // Checking only the result is many times cheaper, and nearly always enough.
         let (mut tried, mut had_enough) = (0, false);
@@ -278,7 +282,7 @@ impl<'t> Shrinker<'t> {
     fn confirm(&mut self, case: Case, allowed: Assumptions) -> Result<Option<Failing>> {
         let Some(failing) = self.fails_alike(case, self.full)? else { return Ok(None) };
         Ok(self
-            .breaches(&failing)?
+            .breaches(&failing, COMMON)?
             .is_some_and(|now| allowed.includes(now.broken))
             .then_some(failing))
     }
@@ -323,6 +327,6 @@ impl<'t> Shrinker<'t> {
 
     fn breaks_assumption(&mut self, case: &Case) -> Result<bool> {
         let failing = Failing { case: case.clone(), failure: self.best.failure.clone() };
-        Ok(self.breaches(&failing)?.is_none_or(|breaches| breaches.count > 0))
+        Ok(self.breaches(&failing, Assumptions::NONE)?.is_none_or(|breaches| breaches.count > 0))
     }
 }

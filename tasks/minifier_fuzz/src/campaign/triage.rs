@@ -14,7 +14,10 @@ use crate::findings::Witness;
 use crate::minifier::Subject;
 use crate::oracle::{Chain, Judge, Remarks, Rigor};
 use crate::process::{Node, Phase, measure};
-use crate::verdict::{Skip, Verdict};
+use crate::verdict::{Evidence, Kind, Skip, Verdict};
+
+/// Gives V8 about five seconds for an output.
+const PATIENT_FUEL: u32 = 5000;
 
 /// One job's minifier and engines, each in a process of its own.
 pub struct Triager {
@@ -100,6 +103,16 @@ impl Triager {
     /// The failure if it stands, or else the verdict that takes its place.
     fn settle(&mut self, failing: Failing) -> Result<Result<Failing, Verdict>> {
         let (Failing { case, failure }, rigor) = (&failing, self.rigor());
+        // These rest on a clock, and the machine may have been busy.
+        if failure.kind == Kind::Hang
+            || (failure.kind == Kind::EndlessOutput && failure.evidence == Evidence::V8)
+        {
+            let patient = Rigor { fuel: rigor.fuel.max(PATIENT_FUEL), ..rigor };
+            let again = self.judge.ask(&[failure.oracle], case, patient)?;
+            if again.failure().is_none() {
+                return Ok(Err(again));
+            }
+        }
         let excused = if self.plan.no_assumptions {
             Assumptions::NONE
         } else {

@@ -134,6 +134,7 @@ impl<'a> Summary<'a> {
                 let (total, worst) = (count(Remark::SecondPassBytes), tally.remarks.worst_second_pass_bytes);
                 format!("{} not a fixed point: second passes save {total} bytes in all, {worst} at worst", count(Remark::NotFixedPoint))
             }),
+            when(Remark::NoTarget, "had a target that this minifier is not given, so none was checked"),
             when(Remark::NoSourceMap, "came without a source map, so none was checked"),
             when(Remark::Resembling, "failures were counted under a frequent finding that they resemble, without a whole reduction"),
             when(Remark::Unsaved, "more unreduced failures were not stored"),

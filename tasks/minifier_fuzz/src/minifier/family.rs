@@ -75,6 +75,15 @@ impl Family {
         }
     }
 
+    /// An old target would make esbuild lower syntax, which is not minifying.
+    pub fn is_given_target(self, year: u16) -> bool {
+        match self {
+            Self::Oxc | Self::Terser | Self::Swc => true,
+            Self::Esbuild => year > 2022,
+            Self::Uglify | Self::Cmd => false,
+        }
+    }
+
     pub fn assumptions(self, options: &Options) -> Assumptions {
         let own = match self {
             Self::Oxc => COMMON,

@@ -196,7 +196,7 @@ fn difference(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> Op
 }
 
 fn bindings_may_differ(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> bool {
-    let assumed = rigor.family.assumptions(&case.options).union(rigor.also_assumed);
+    let assumed = rigor.assumptions(case);
     // esbuild declares its name-keeping helpers at the top level.
     let only_helpers_added = || {
         expected.bindings.lines().eq(actual

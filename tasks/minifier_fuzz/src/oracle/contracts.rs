@@ -10,8 +10,12 @@ use crate::syntax;
 use crate::verdict::{Failure, Kind};
 
 /// No syntax appears that is newer than both the target and the input.
-pub(super) fn check_target(hearing: &Hearing) -> Option<Failure> {
+pub(super) fn check_target(hearing: &mut Hearing) -> Option<Failure> {
     let target = hearing.case.options.target?;
+    if !hearing.rigor.family.is_given_target(target) {
+        hearing.judge.remarks.count(super::Remark::NoTarget);
+        return None;
+    }
     let edition = |text| measure(Phase::Parse, || syntax::edition(text, hearing.case.goal)).ok();
     let (year, construct) = edition(hearing.minified)?;
     (year > target && year > edition(&hearing.case.source)?.0)
@@ -37,7 +41,7 @@ pub(super) fn check_interface(hearing: &Hearing) -> Option<Failure> {
 /// The source map decodes, points inside both texts, and names what was renamed.
 pub(super) fn check_source_map(hearing: &mut Hearing) -> Result<Option<Failure>> {
     let case = hearing.case;
-    let request = Request { source_map: true, ..Request::new(case, hearing.patience) };
+    let request = Request { source_map: true, ..Request::new(case, hearing.rigor.patience) };
     let minified = measure(Phase::Minify, || hearing.judge.minifier.minify(&request))?;
     Ok(match output_of(minified, hearing.oracle) {
         Err(failure) => Some(failure),

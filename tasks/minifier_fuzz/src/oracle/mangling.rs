@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use super::Hearing;
-use crate::case::Options;
+use crate::assumption::Assumption;
+use crate::case::{Compress, Options};
+use crate::minifier::Family;
 use crate::process::{Phase, measure};
 use crate::syntax::{self, Visibility};
 use crate::verdict::{Failure, Kind};
@@ -14,23 +16,32 @@ pub(super) fn check(hearing: &mut Hearing) -> Result<Option<Failure>> {
     if !case.options.mangle || case.options.mangle_properties {
         return Ok(None);
     }
-    let unmangled = match hearing
-        .minify(&case.with_options(Options { mangle: false, ..case.options.clone() }))?
-    {
-        Ok(unmangled) => unmangled,
-        Err(failure) => return Ok(Some(failure)),
+    // Others may compress differently when they also mangle, or add code to keep names.
+    let is_oxc = hearing.rigor.family == Family::Oxc;
+    let mut options = case.options.clone();
+    if !is_oxc {
+        (options.compress, options.keep_names) = (Compress::Off, false);
+    }
+    let mut output =
+        |mangle| hearing.minify(&case.with_options(Options { mangle, ..options.clone() }));
+    let (unmangled, mangled) = (output(false)?, if is_oxc { None } else { Some(output(true)?) });
+    let (unmangled, mangled) = match (unmangled, mangled.transpose()) {
+        (Ok(unmangled), Ok(mangled)) => (unmangled, mangled),
+        (Err(failure), _) | (_, Err(failure)) => return Ok(Some(failure)),
     };
-    let visibility =
-        Visibility { function_names: false, private_top_level: case.options.mangle_top_level };
+    let mangled = mangled.as_deref().unwrap_or(hearing.minified);
+
+    let private_top_level = hearing.rigor.assumptions(case).contains(Assumption::PrivateTopLevel);
+    let visibility = Visibility { function_names: false, private_top_level };
     let hash = |text| {
         measure(Phase::Parse, || syntax::fingerprint(text, case.goal, visibility))
             .map(|prints| prints.program)
     };
-    Ok(match (hash(&unmangled), hash(hearing.minified)) {
-        (Ok(plain), Ok(mangled)) if plain != mangled => {
-            let failure =
-                hearing.fail(Kind::CapturedName, "mangling changes what a name refers to");
-            Some(failure.comparing(unmangled + "\n", format!("{}\n", hearing.minified)))
+    Ok(match (hash(&unmangled), hash(mangled)) {
+        (Ok(plain), Ok(renamed)) if plain != renamed => {
+            let detail = "mangling changes what a name refers to";
+            let failure = Failure::new(Kind::CapturedName, hearing.oracle, detail, mangled);
+            Some(failure.comparing(unmangled + "\n", format!("{mangled}\n")))
         }
         _ => None,
     })

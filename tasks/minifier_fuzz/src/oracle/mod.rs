@@ -52,7 +52,7 @@ pub enum Consult {
     Only,
 }
 
-/// How much a verdict may cost.
+/// How a verdict is reached, and how much it may cost.
 #[derive(Debug, Clone, Copy)]
 pub struct Rigor {
     pub consult: Consult,
@@ -63,9 +63,14 @@ pub struct Rigor {
     pub patience: Duration,
     /// Whether the program comes from `--contexts`, and so must agree with itself.
     pub contexts: bool,
-    /// These decide whether a script's globals are part of its behaviour.
     pub family: Family,
     pub also_assumed: Assumptions,
+}
+
+impl Rigor {
+    fn assumptions(self, case: &Case) -> Assumptions {
+        self.family.assumptions(&case.options).union(self.also_assumed)
+    }
 }
 
 pub struct Judge {
@@ -83,7 +88,7 @@ struct Hearing<'a> {
     judge: &'a mut Judge,
     case: &'a Case,
     minified: &'a str,
-    patience: Duration,
+    rigor: Rigor,
     oracle: Oracle,
 }
 
@@ -93,7 +98,7 @@ impl Hearing<'_> {
     }
 
     fn minify(&mut self, case: &Case) -> Result<Result<String, Failure>> {
-        self.judge.minify(case, self.oracle, self.patience)
+        self.judge.minify(case, self.oracle, self.rigor.patience)
     }
 }
 
@@ -123,13 +128,7 @@ impl Judge {
             Err(failure) => return Ok(failure.into()),
         };
         for &oracle in oracles {
-            let hearing = &mut Hearing {
-                judge: self,
-                case,
-                minified: &minified,
-                patience: rigor.patience,
-                oracle,
-            };
+            let hearing = &mut Hearing { judge: self, case, minified: &minified, rigor, oracle };
             let failure = match oracle {
                 Oracle::FreeNames => free_names::check(hearing, &free_in_input),
                 Oracle::Mangling => mangling::check(hearing)?,

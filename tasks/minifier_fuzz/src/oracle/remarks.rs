@@ -16,6 +16,7 @@ pub enum Remark {
     /// What second passes saved in all.
     SecondPassBytes,
     NoSourceMap,
+    NoTarget,
     /// A failure that was counted under a frequent finding without a whole reduction.
     Resembling,
     /// An unreduced failure beyond those that a campaign stores.

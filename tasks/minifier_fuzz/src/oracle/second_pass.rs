@@ -4,12 +4,15 @@ use anyhow::Result;
 
 use super::Hearing;
 use crate::case::Options;
+use crate::minifier::Family;
 use crate::verdict::{Failure, Kind};
 
 pub(super) fn check(hearing: &mut Hearing) -> Result<Option<Failure>> {
     let first = hearing.minified;
     // A second round of property mangling would see other names.
-    let options = Options { mangle_properties: false, ..hearing.case.options.clone() };
+    // esbuild would add its name-keeping helpers again.
+    let keep_names = hearing.case.options.keep_names && hearing.rigor.family != Family::Esbuild;
+    let options = Options { mangle_properties: false, keep_names, ..hearing.case.options.clone() };
     let second = match hearing.minify(&hearing.case.with_source(first).with_options(options))? {
         Ok(second) => second,
         Err(failure) => return Ok(Some(Failure { minified: first.to_owned(), ..failure })),

@@ -60,11 +60,21 @@ fn check_name(old: Option<Node>, new: Node, name: Option<&str>) -> Result<(), St
     match (old, name) {
         (Some(old), Some(name)) if name == old.word() || name == old.text() => Ok(()),
         (_, Some(name)) if name == new.word() => Ok(()),
+        // esbuild maps a call of its own helper to the function that it helps.
+        (Some(old), Some(name))
+            if name.starts_with("__") && !old.outline().source().contains(name) =>
+        {
+            Ok(())
+        }
         (Some(old), Some(name)) => {
             Err(format!("renamed variable is mapped to another name: `{}` as `{name}`", old.word()))
         }
         // esbuild makes up variables for exports, and maps a new shorthand to the old key.
-        (None, Some(_)) if is_exported(new) || new.shorthand_name().is_some() => Ok(()),
+        (None, Some(name))
+            if name.starts_with("__") || is_exported(new) || new.shorthand_name().is_some() =>
+        {
+            Ok(())
+        }
         (None, Some(name)) => Err(format!("renamed variable is mapped to another place: `{name}`")),
         (Some(old), None) if must_be_named(old, new) => {
             Err(format!("renamed variable is mapped without its name: `{}`", old.word()))
