@@ -18,6 +18,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 const TIME_LIMIT_WHEN_INTERRUPTED: Duration = Duration::from_secs(2);
 /// Every candidate that still hangs costs the whole wait.
 const HANG_PATIENCE_DIVISOR: u32 = 20;
+/// Enough to try a generated program without each of its units. Another seed will show any bug
+/// that hides deeper.
+const SHEDDING_CANDIDATES: u32 = 24;
 const MAX_OTHER_BUGS: usize = 3;
 
 /// Each is kept if the case still fails, so what remains is what matters.
@@ -154,8 +157,10 @@ impl<'t> Shrinker<'t> {
         self.quick.session = None;
         // First only steps that shed a breach, as any other might drop a real bug beside it.
         for must_shed in [true, false] {
+            let limited = must_shed && self.triager.plan.has_seeds();
+            let mut candidates = 0..if limited { SHEDDING_CANDIDATES } else { u32::MAX };
             self.search(|this, case| {
-                if breaches.count == 0 {
+                if breaches.count == 0 || candidates.next().is_none() {
                     return Ok(Answer::Stop);
                 }
                 let Some(failing) = this.fails(case, this.quick)? else {
