@@ -9,59 +9,91 @@ use super::finding::{Stage, gist};
 use crate::case::Goal;
 use crate::syntax::{Kind, Node, Outline, Role, grammar_error};
 
+struct Construct<'a> {
+    node: Node<'a>,
+    bearing: Bearing,
+    name: String,
+}
+
 /// Equal for reduced witnesses of one root cause, and different for different causes.
 pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
     let Ok(input) = Outline::parse(source, goal) else { return source.to_owned() };
-    let mut constructs: Vec<_> =
-        input.nodes().filter_map(|node| Some((node, construct(node)?))).collect();
-    let is_rare = |bearing: &Bearing| matches!(bearing, Bearing::Scoping | Bearing::Always);
+    let describe = |node| construct(node).map(|(bearing, name)| Construct { node, bearing, name });
+    let mut constructs: Vec<Construct> = input.nodes().filter_map(describe).collect();
     let mut heading = stage.to_string();
 
-    let scoping = |(_, (bearing, _)): &(Node, (Bearing, String))| *bearing == Bearing::Scoping;
     if let Some((message, character)) = grammar_error(minified, goal) {
         // The same printing fault shows whichever stage led to it.
         let character = if character.is_alphanumeric() { 'a' } else { character };
         heading = format!("{} at {character}", gist(&message));
-        constructs.retain(|(_, (bearing, _))| is_rare(bearing));
-    } else if stage == Stage::Mangle && constructs.iter().any(scoping) {
-        constructs.retain(scoping);
+        constructs.retain(Construct::is_rare);
+    } else if stage == Stage::Mangle && constructs.iter().any(Construct::is_scoping) {
+        constructs.retain(Construct::is_scoping);
     } else if let (Stage::Compress | Stage::Unknown, Ok(output)) =
         (stage, Outline::parse(minified, goal))
     {
-        let mut surplus = BTreeMap::<_, i32>::new();
-        for (outline, sign) in [(&input, 1), (&output, -1)] {
-            outline
-                .nodes()
-                .filter_map(shape)
-                .for_each(|shape| *surplus.entry(shape).or_default() += sign);
-        }
-        let was_changed = |node: Node| shape(node).is_some_and(|shape| surplus[&shape] > 0);
-        constructs.retain(|(node, (bearing, _))| is_rare(bearing) || was_changed(*node));
-        let functions =
-            |outline: &Outline| outline.nodes().filter(|it| it.kind().is_function()).count();
-        let has_block_function = constructs.iter().any(|(_, (_, name))| name == BLOCK_FUNCTION);
-        if has_block_function && functions(&output) < functions(&input) {
-            heading += ", drops a function";
-        }
         if let Some(context) = lost_strict_context(&input, &output) {
-            return format!(
-                "{heading}: code leaves a strict {}",
-                if context.is_class() { "class" } else { "function" }
-            );
+            let context = if context.is_class() { "class" } else { "function" };
+            return format!("{heading}: code leaves a strict {context}");
         }
+        keep_changed(&mut constructs, &input, &output);
+        heading += &outcome(&constructs, &input, &output);
+    }
+    format!("{heading}: {}", names(&constructs))
+}
+
+impl Construct<'_> {
+    fn is_scoping(&self) -> bool {
+        self.bearing == Bearing::Scoping
     }
 
+    fn is_rare(&self) -> bool {
+        self.is_scoping() || self.bearing == Bearing::Always
+    }
+}
+
+/// Drops the ordinary constructs that the minifier left alone.
+fn keep_changed(constructs: &mut Vec<Construct>, input: &Outline, output: &Outline) {
+    let mut surplus = BTreeMap::<_, i32>::new();
+    for (outline, sign) in [(input, 1), (output, -1)] {
+        for shape in outline.nodes().filter_map(shape) {
+            *surplus.entry(shape).or_default() += sign;
+        }
+    }
+    let counts =
+        |it: &Construct| it.is_rare() || shape(it.node).is_some_and(|shape| surplus[&shape] > 0);
+    // Where a value only moved, the cause lies in what it holds or what it passed.
+    let only_moved =
+        constructs.iter().filter(|it| counts(it)).all(|it| it.node.kind() == Kind::Declarator);
+    constructs.retain(|it| counts(it) || (only_moved && it.bearing == Bearing::IfTouched));
+}
+
+/// Tells apart opposite mistakes with the same constructs.
+fn outcome(constructs: &[Construct], input: &Outline, output: &Outline) -> String {
+    let count =
+        |outline: &Outline, wanted: fn(&Node) -> bool| outline.nodes().filter(wanted).count();
+    let gained = |wanted| count(output, wanted).cmp(&count(input, wanted));
+    let has = |name: &str| constructs.iter().any(|it| it.name == name);
+    let drops_function = has(BLOCK_FUNCTION) && gained(|it| it.kind().is_function()).is_lt();
+    let yields_nan = !has("delete constant") && gained(|it| it.word() == "NaN").is_gt();
+    [(drops_function, ", drops a function"), (yields_nan, ", yields NaN")]
+        .into_iter()
+        .filter_map(|(holds, words)| holds.then_some(words))
+        .collect()
+}
+
+fn names(constructs: &[Construct]) -> String {
     // These go wrong whichever built-in they meet.
-    let has = |start: &str| constructs.iter().any(|(_, (_, name))| name.starts_with(start));
+    let has = |start: &str| constructs.iter().any(|it| it.name.starts_with(start));
     let (has_surrogate, has_odd_name) = (has(LONE_SURROGATE), has(DECLARED));
-    let counts = |bearing: Bearing| match bearing {
-        Bearing::BuiltIn => !has_surrogate && !has_odd_name,
-        Bearing::IfRemoved => !has_odd_name,
+    let counts = |it: &&Construct| match it.bearing {
+        Bearing::BuiltIn if it.node.kind() == Kind::Name => !has_surrogate && !has_odd_name,
+        Bearing::BuiltIn | Bearing::IfRemoved => !has_odd_name,
         _ => true,
     };
-    let kept = constructs.iter().filter(|(_, (bearing, _))| counts(*bearing));
-    let names: BTreeSet<&str> = kept.map(|(_, (_, name))| name.as_str()).collect();
-    format!("{heading}: {}", Vec::from_iter(names).join(", "))
+    let names: BTreeSet<&str> =
+        constructs.iter().filter(counts).map(|it| it.name.as_str()).collect();
+    Vec::from_iter(names).join(", ")
 }
 
 /// A class or strict function that is gone while code from inside it remains. That code only
@@ -111,6 +143,11 @@ mod tests {
             &[("Error(0, { get cause() {} })", ""), ("URIError(0, { get cause() {} })", "")],
         ),
         (Stage::Compress, &[(r"L('\ud83d'.trim())", "L('')"), (r"L('\ude00'.slice(0))", "L('')")]),
+        (Stage::Compress, &[(r"encodeURI('\ud83d')", "")]),
+        (Stage::Compress, &[("L(+'0 ')", "L(NaN)")]),
+        (Stage::Compress, &[("L(+'0b+1')", "L(1)")]),
+        (Stage::Compress, &[("b => { var a = [...b]; L(b, a) }", "b=>{L(b,[...b])}")]),
+        (Stage::Compress, &[("b => { var a = b++; L(b, a) }", "b=>{L(b,b++)}")]),
         (Stage::Compress, &[("L('a'.trim())", "L('')")]),
         (Stage::Compress, &[("L('a'.slice(0))", "L('')")]),
         (
