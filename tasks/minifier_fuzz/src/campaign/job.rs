@@ -153,7 +153,7 @@ impl<'a> Job<'a> {
             if witness.reduced {
                 // Stored at once: an earlier batch may hold up the count for minutes.
                 self.campaign.store.save(&id, &witness)?;
-                self.causes.add(&id, &witness);
+                self.causes.add(&id, witness.failure.kind, &witness.case.source, witness.case.goal);
             }
             if done.sightings[first..].iter().all(|sighting| sighting.id != id) {
                 done.sightings.push(Sighting {

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::case::Goal;
-use crate::findings::{Witness, features};
+use crate::findings::features;
 use crate::verdict::Kind;
 
 const SIGHTINGS_TO_BE_FREQUENT: u64 = 2;
@@ -24,8 +24,8 @@ pub struct Causes(Mutex<BTreeMap<Cause, (String, u64)>>);
 type Cause = (Kind, BTreeSet<String>);
 
 impl Causes {
-    pub fn add(&self, id: &str, witness: &Witness) {
-        let key = (witness.failure.kind, features(&witness.case.source, witness.case.goal));
+    pub fn add(&self, id: &str, kind: Kind, source: &str, goal: Goal) {
+        let key = (kind, features(source, goal));
         self.0
             .lock()
             .expect("no job panicked")
@@ -64,5 +64,24 @@ impl Thrift {
     pub fn allowance(&self) -> u32 {
         let share = self.reducing.div_duration_f64(self.started.elapsed());
         ALLOWANCES.iter().find(|(limit, _)| share < *limit).map_or(1, |(_, candidates)| *candidates)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_frequent_finding_with_all_its_constructs_present_ends_a_reduction() {
+        let (causes, goal) = (Causes::default(), Goal::Script);
+        let resembled = |kind, source| causes.resembled_by(kind, source, goal);
+        let (witness, larger) =
+            ("console.log(delete (0 / 0))", "if (1) console.log(delete (1 / 0))");
+        causes.add("frequent", Kind::WrongValue, witness, goal);
+        assert_eq!(resembled(Kind::WrongValue, larger), None);
+        causes.add("frequent", Kind::WrongValue, witness, goal);
+        assert_eq!(resembled(Kind::WrongValue, larger).as_deref(), Some("frequent"));
+        assert_eq!(resembled(Kind::LostThrow, larger), None);
+        assert_eq!(resembled(Kind::WrongValue, "if (1) console.log(1 / 0)"), None);
     }
 }

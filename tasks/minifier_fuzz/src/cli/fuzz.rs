@@ -100,13 +100,13 @@ fn run(campaign: &Campaign, resume: bool, common: &Common) -> Result<Exit> {
     let mut record = campaign.begin(resume)?;
     let bar = progress_bar(campaign.time.map_or(record.share(), |time| time.as_secs()))?;
     campaign.run(&mut record, |record| {
-        bar.set_position(if record.is_timed() { record.seconds as u64 } else { record.done });
         let rate = record.done as f64 / record.seconds;
         bar.set_message(format!(
             "{rate:.0}/s, {} findings: {}",
             record.findings.len(),
             record.tally
         ));
+        bar.set_position(if record.is_timed() { record.seconds as u64 } else { record.done });
     })?;
     drop(bar);
     Summary::new(&record, &campaign.store, campaign.baseline.as_ref())?.show(common.json)

@@ -94,6 +94,8 @@ fn fits(expression: &str, place: Node) -> bool {
     match (place.parent().kind(), place.role()) {
         (_, Role::Object) => is_word && !expression.starts_with(|c: char| c.is_ascii_digit()),
         _ if is_word => true,
+        // It may land in the head of a `for`.
+        _ if expression.contains(" in ") => false,
         (Kind::ExpressionStatement | Kind::Arrow | Kind::Sequence | Kind::ExportDefault, _) => {
             !starts_like_statement
         }
