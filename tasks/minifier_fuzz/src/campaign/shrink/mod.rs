@@ -81,6 +81,9 @@ fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
 impl<'t> Shrinker<'t> {
     pub fn new(triager: &'t mut Triager, full: Rigor, best: Failing) -> Self {
         let Failure { evidence, kind, .. } = best.failure;
+        // A smaller program may lose what first sent this one to V8.
+        let needs_v8 = evidence == Evidence::V8 && full.consult != Consult::Only;
+        let full = if needs_v8 { Rigor { consult: Consult::Always, ..full } } else { full };
         let quick = Rigor {
             consult: if evidence == Evidence::V8 { Consult::Only } else { Consult::Never },
             session: triager.plan.may_share_realms().then(|| triager.new_session()),
