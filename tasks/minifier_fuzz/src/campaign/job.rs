@@ -128,24 +128,21 @@ impl<'a> Job<'a> {
     }
 
     fn file(&mut self, number: u64, witness: Witness, done: &mut Done) -> Result<()> {
-        let (mut resembled, started) = (None, Instant::now());
+        let (mut resembled, started) = (false, Instant::now());
         let witnesses = if self.campaign.plan.shrink {
             let allowance =
                 if self.campaign.time.is_some() { self.thrift.allowance() } else { u32::MAX };
             self.triager.shrink(&witness, &mut |text, tried| {
-                if tried == allowance {
-                    resembled =
-                        self.causes.resembled_by(witness.failure.kind, text, witness.case.goal);
-                }
-                resembled.is_some()
+                resembled |= tried == allowance
+                    && self.causes.is_resembled_by(witness.failure.kind, text, witness.case.goal);
+                resembled
             })?
         } else {
             vec![witness]
         };
         self.thrift.reducing += started.elapsed();
-        if let Some(id) = resembled {
+        if resembled {
             done.tally.remarks.count(Remark::Resembling);
-            done.sightings.push(Sighting { id, number, witness: None });
         }
         let first = done.sightings.len();
         for witness in witnesses {
@@ -153,7 +150,7 @@ impl<'a> Job<'a> {
             if witness.reduced {
                 // Stored at once: an earlier batch may hold up the count for minutes.
                 self.campaign.store.save(&id, &witness)?;
-                self.causes.add(&id, witness.failure.kind, &witness.case.source, witness.case.goal);
+                self.causes.add(witness.failure.kind, &witness.case.source, witness.case.goal);
             }
             if done.sightings[first..].iter().all(|sighting| sighting.id != id) {
                 done.sightings.push(Sighting {

@@ -16,36 +16,25 @@ const SIGHTINGS_TO_BE_FREQUENT: u64 = 2;
 /// before a likeness counts. The first few dozen remove the statements that play no part.
 const ALLOWANCES: &[(f64, u32)] = &[(0.10, u32::MAX), (0.20, 40)];
 
-/// What whole reductions have led to, shared by all jobs.
+/// How often whole reductions have led to each kind of failure and set of constructs, in all jobs.
 #[derive(Default)]
-pub struct Causes(Mutex<BTreeMap<Cause, (String, u64)>>);
-
-/// How a reduced witness fails, and its constructs. It maps to an id and a count.
-type Cause = (Kind, BTreeSet<String>);
+pub struct Causes(Mutex<BTreeMap<(Kind, BTreeSet<String>), u64>>);
 
 impl Causes {
-    pub fn add(&self, id: &str, kind: Kind, source: &str, goal: Goal) {
-        let key = (kind, features(source, goal));
-        self.0
-            .lock()
-            .expect("no job panicked")
-            .entry(key)
-            .or_insert_with(|| (id.to_owned(), 0))
-            .1 += 1;
+    pub fn add(&self, kind: Kind, source: &str, goal: Goal) {
+        let cause = (kind, features(source, goal));
+        *self.0.lock().expect("no job panicked").entry(cause).or_default() += 1;
     }
 
-    /// The frequent finding that explains most of `source`.
-    pub fn resembled_by(&self, kind: Kind, source: &str, goal: Goal) -> Option<String> {
+    /// Whether `source` holds all that a frequent finding needs.
+    pub fn is_resembled_by(&self, kind: Kind, source: &str, goal: Goal) -> bool {
         let present = features(source, goal);
         let causes = self.0.lock().expect("no job panicked");
-        let alike = causes.iter().filter(|((known_kind, needed), (_, sightings))| {
+        causes.iter().any(|((known_kind, needed), sightings)| {
             *known_kind == kind
                 && *sightings >= SIGHTINGS_TO_BE_FREQUENT
                 && needed.is_subset(&present)
-        });
-        alike
-            .max_by_key(|((_, needed), (_, sightings))| (needed.len(), *sightings))
-            .map(|(_, (id, _))| id.clone())
+        })
     }
 }
 
@@ -74,14 +63,14 @@ mod tests {
     #[test]
     fn only_a_frequent_finding_with_all_its_constructs_present_ends_a_reduction() {
         let (causes, goal) = (Causes::default(), Goal::Script);
-        let resembled = |kind, source| causes.resembled_by(kind, source, goal);
+        let resembled = |kind, source| causes.is_resembled_by(kind, source, goal);
         let (witness, larger) =
             ("console.log(delete (0 / 0))", "if (1) console.log(delete (1 / 0))");
-        causes.add("frequent", Kind::WrongValue, witness, goal);
-        assert_eq!(resembled(Kind::WrongValue, larger), None);
-        causes.add("frequent", Kind::WrongValue, witness, goal);
-        assert_eq!(resembled(Kind::WrongValue, larger).as_deref(), Some("frequent"));
-        assert_eq!(resembled(Kind::LostThrow, larger), None);
-        assert_eq!(resembled(Kind::WrongValue, "if (1) console.log(1 / 0)"), None);
+        causes.add(Kind::WrongValue, witness, goal);
+        assert!(!resembled(Kind::WrongValue, larger));
+        causes.add(Kind::WrongValue, witness, goal);
+        assert!(resembled(Kind::WrongValue, larger));
+        assert!(!resembled(Kind::LostThrow, larger));
+        assert!(!resembled(Kind::WrongValue, "if (1) console.log(1 / 0)"));
     }
 }

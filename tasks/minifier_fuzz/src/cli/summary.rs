@@ -136,7 +136,7 @@ impl<'a> Summary<'a> {
             }),
             when(Remark::NoTarget, "had a target that this minifier is not given, so none was checked"),
             when(Remark::NoSourceMap, "came without a source map, so none was checked"),
-            when(Remark::Resembling, "failures were counted under a frequent finding that they resemble, without a whole reduction"),
+            when(Remark::Resembling, "failures resemble a frequent finding, so they were not reduced or counted under any"),
             when(Remark::Unsaved, "more unreduced failures were not stored"),
         ];
         let instabilities = tally.remarks.instabilities.iter().map(|(edit, instability)| {

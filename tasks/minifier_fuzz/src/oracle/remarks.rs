@@ -17,7 +17,7 @@ pub enum Remark {
     SecondPassBytes,
     NoSourceMap,
     NoTarget,
-    /// A failure that was counted under a frequent finding without a whole reduction.
+    /// A failure that was left unreduced, as it looks like a frequent finding.
     Resembling,
     /// An unreduced failure beyond those that a campaign stores.
     Unsaved,
