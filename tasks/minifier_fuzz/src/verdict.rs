@@ -125,6 +125,8 @@ pub enum Skip {
     EngineCrash,
     #[strum(to_string = "engines disagree")]
     EnginesDisagree,
+    #[strum(to_string = "oxc's checker rejects output that the engines compile")]
+    ParsersDisagree,
     #[strum(to_string = "QuickJS is unreliable here and Node is missing")]
     NeedsV8,
     #[strum(to_string = "the input behaves differently on two runs")]

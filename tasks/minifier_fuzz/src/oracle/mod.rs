@@ -22,7 +22,7 @@ use anyhow::Result;
 
 use crate::assumption::Assumptions;
 use crate::case::Case;
-use crate::engine::Engine;
+use crate::engine::{Engine, Run};
 use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::process::{Phase, measure};
 use crate::syntax;
@@ -139,11 +139,30 @@ impl Judge {
                 Oracle::SecondPass => second_pass::check(hearing)?,
                 Oracle::Behaviour => unreachable!("asked alone"),
             };
-            if let Some(failure) = failure {
-                return Ok(failure.into());
+            match failure {
+                Some(failure) if self.engines_compile(case, &failure, rigor)? => {
+                    return Ok(Verdict::Skipped(Skip::ParsersDisagree, failure.detail));
+                }
+                Some(failure) => return Ok(failure.into()),
+                None => {}
             }
         }
         Ok(Verdict::Equivalent)
+    }
+
+    /// Whether output that oxc's checker calls invalid is taken by every engine at hand.
+    fn engines_compile(&mut self, case: &Case, failure: &Failure, rigor: Rigor) -> Result<bool> {
+        if failure.kind != Kind::InvalidOutput || rigor.consult == Consult::Never {
+            return Ok(false);
+        }
+        let program =
+            behaviour::program(case, &failure.minified, Rigor { fuel: 0, session: None, ..rigor });
+        for engine in [Some(&mut self.quickjs), self.v8.as_mut()].into_iter().flatten() {
+            if matches!(engine.run(&program)?, Run::Invalid(_)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The output, or how the minifier failed to give any.

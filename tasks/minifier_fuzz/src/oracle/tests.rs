@@ -1,7 +1,7 @@
 use super::*;
 use crate::assumption::{Assumption, COMMON};
 use crate::case::{Compress, Goal, Options};
-use crate::engine::{Program, QuickJs, Run, Trace};
+use crate::engine::{Program, QuickJs, Trace};
 use crate::generate::{Mode, Settings, generate};
 use crate::minifier::Embedded;
 use crate::syntax::Visibility;
@@ -208,6 +208,14 @@ fn static_oracles_catch_a_wrong_minifier_and_pass_a_right_one() {
         assert_eq!(fault(&mut judge_of(Embedded::default()), oracle, &case), None);
     }
     assert_eq!(fault(&mut replacing("b", "c"), Target, &targeted("a?.b")), None);
+}
+
+#[test]
+fn a_fault_of_the_static_checker_is_not_the_minifiers() {
+    let mut judge = replacing("var f; for (;;)", "for (var f;;)");
+    let verdict =
+        judge.ask(&[Oracle::FreeNames], &script("function f() {} var f; for (;;);"), RIGOR);
+    assert!(matches!(verdict, Ok(Verdict::Skipped(Skip::ParsersDisagree, _))), "{verdict:?}");
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn check_mappings(
         let origin = source_lines
             .offset(line, column)
             .ok_or_else(|| format!("mapping points outside the input: {}", place()))?;
-        if let Some(new) = variables.get(&generated)
+        if let Some(new) = variables.get(&generated).filter(|it| !it.is_free())
             && verdicts.get(&generated).is_none_or(Result::is_err)
         {
             let name = token.get_name_id().and_then(|id| map.get_name(id));
