@@ -55,11 +55,11 @@ rules! {
         3 written_elsewhere: "«var¦let» @A«¦ = @literal¦ = @falsy»; function @B() { @write‹@A› } console.log(@probe‹@A›);
             «@B();¦if (@test) @B();» console.log(@probe‹@A›);",
         2 written_here: "«var¦let» @A«¦ = @literal»; «¦if (@test) »@write‹@A› console.log(@probe‹@A›);",
-        2 lazily_set: "«var¦let» @A; function @B() { «if (@A == null) @A = @effect;¦if (!@A) { @A = (@effect, 1); }¦@A || (@A = @spy(1));¦
+        2 lazily_set: "«var¦let» @A; function @B() { @!function «if (@A == null) @A = @effect;¦if (!@A) { @A = (@effect, 1); }¦@A || (@A = @spy(1));¦
             @A ??= @spy(1);¦if (@A === void 0) @A = @spy(1);¦@A == null && (@A = @spy(1));¦@A = @A || @spy(1);» } @B(); @B();",
         2 parameter_redeclared: "console.log((function (@A«¦¦, @B = 1») { «¦console.log(@A); »«var @A;¦var @A = @literal;¦
             var @A = @literal;¦function @A() {}» return «@probe‹@A›¦arguments[0]¦[@A, arguments[0]]»; })(@input));",
-        2 duplicate_functions: "(function () { «¦@A(); »function @A() {«¦ return 1; ¦ @tick; »} «¦@A(); »«function @A() { return @tick; }¦
+        2 duplicate_functions: "(function () { @!function «¦@A(); »function @A() {«¦ return 1; ¦ @tick; »} «¦@A(); »«function @A() { return @tick; }¦
             var @A = () => @tick;¦@A = () => @tick;¦function @A() {}¦var @A;» @use‹@A()› @A(); })();",
         2 catch_and_var: "«¦var @A = @id; »try { «throw @id;¦@spy(0).x.y;» } catch (@A) { «var @A = @id;¦var [@A] = [@id];¦var @A;¦
             var { x: @A } = { x: @id };¦{ var @A = @id; }¦for (var @A in { x: 1 });¦if (@test) var @A = @id;» «¦console.log(@A);» } console.log(@A);",
@@ -101,7 +101,7 @@ rules! {
             console.log(typeof @A); })(@small, @small);",
         2 after_exit: "@?seldom for («var¦let» @B = 0; @B < 3; @B++) { if («typeof @A == 'function'¦@spy(typeof @A), @B¦@test») «break¦continue»;
             «¦@effect; »function @A() {} } console.log(typeof @A);",
-        2 after_return: "(function (v) { console.log(typeof @A); if (v) return«¦ @spy(typeof @A)»; «¦@effect; »function @A() {} })(@input);",
+        2 after_return: "(function (v) { @!function console.log(typeof @A); if (v) return«¦ @spy(typeof @A)»; «¦@effect; »function @A() {} })(@input);",
         1 reassigned: "{ «@A = 1; function @A() {}¦function @A() {} @A = 1;» console.log(typeof @A); } console.log(typeof @A);",
         1 called_outside: "@?sloppy if (@test) { function @A() { return 1; } } else { function @A() { return @tick; } } @use‹@A()›",
         1 in_switch: "switch (@small) { case 1: function @A() {} «¦break; »default: console.log(typeof @A); } console.log(typeof @A);",

@@ -17,7 +17,7 @@ rules! {
             ({}).x = @effect¦(() => { @tick; })?.()»«¦, @effect¦ || @effect»;",
         2 arrow_body: "console.log([0].map(() => «({})¦({ x: @id }).x¦({ x: 1 }.x + 1)¦(@tick, {})¦{ return {}.x; }¦{ return { x: 1 }.x ? 2 : 3; }¦
             { return (@tick, 1); }¦({}) + 1¦{ return { x: 1 }?.x; }»));",
-        4 in_within_for_head: "«var @A = @has;¦var @A; @A = @has;¦var @A = 0; @spy(@has);» for («¦var @B = @has¦var @B = () => @has»; ; )
+        4 in_within_for_head: "«var @A = @has;¦var @A; @A = @has;¦var @A = 0; @spy(@has);» for («¦var @B = @has¦var @B = () => @!arrow @has»; ; )
             { console.log(@A); break; }",
         3 keyword_as_name: "@?sloppy (function () { var «let¦async¦of¦get¦static¦yield¦await¦using¦type»:1 = [0]; «(@1)[0] = 1;¦for ((@1)[0] of [2]);¦
             for ((@1).x of [3]);¦for ((@1) of [4]);¦for ((@1) in [5]);¦for ((@1)[0] in [6]);¦for ((@1)[0] = 7; 0; );¦(0, @1)[0]++;¦

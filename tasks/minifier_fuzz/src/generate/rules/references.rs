@@ -63,9 +63,9 @@ rules! {
     Syntax shadowed_global {
         3 constant: "((«undefined¦NaN¦Infinity»:1) => { console.log(«@1¦@1 === void 0¦typeof @1¦@1 + 1¦@1 ?? 1¦@unknown == @1»,
             «void 0¦0 / 0¦1 / 0¦-1 / 0¦+'a'¦[][0]¦Number.NaN¦Number.POSITIVE_INFINITY¦1e999»); «¦return @1;» })(@spy(@id));",
-        3 function: "((«Object¦Array¦String¦Number¦Boolean¦Symbol¦BigInt¦Error¦RegExp¦Set¦Date¦parseInt¦isNaN¦encodeURI¦Uint8Array»:1) => {
+        3 function: "((«Object¦Array¦String¦Number¦Boolean¦Symbol¦BigInt¦Error¦RegExp¦Set¦Date¦parseInt¦isNaN¦encodeURI¦Uint8Array»:1) => { @!arrow
             «@discard‹«¦new »@1(«¦@small¦'a'»)›¦console.log(«¦new »@1(«¦0¦'a'¦1, 2»));» })(function () { @tick; });",
-        3 method: "((«Object¦Math¦Number¦String¦Array¦JSON¦Symbol¦Date»:1) => { «@discard‹@1.@static_name(«¦1¦1, 2»)›¦
+        3 method: "((«Object¦Math¦Number¦String¦Array¦JSON¦Symbol¦Date»:1) => { @!arrow «@discard‹@1.@static_name(«¦1¦1, 2»)›¦
             console.log(@1.@static_name(«¦1¦1, 2»));¦console.log(@1.«NaN¦PI¦EPSILON»);» })(new Proxy({}, { get: () => () => @spy(@id) }));",
     }
     Syntax static_name { 1 known: "«keys¦is¦abs¦pow¦max¦isNaN¦fromCharCode¦of¦isArray¦for¦now¦create»", }
