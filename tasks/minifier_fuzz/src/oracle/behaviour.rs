@@ -6,6 +6,7 @@ use super::{Consult, Judge, Remark, Rigor, contexts};
 use crate::assumption::Assumption;
 use crate::case::{Case, Goal};
 use crate::engine::{Engine, Program, Run, Trace};
+use crate::minifier::Family;
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, Kind, Oracle, Skip, Verdict};
 
@@ -197,16 +198,14 @@ fn difference(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> Op
 
 fn bindings_may_differ(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> bool {
     let assumed = rigor.assumptions(case);
-    // esbuild declares its name-keeping helpers at the top level.
+    // esbuild declares its helpers at the top level.
     let only_helpers_added = || {
-        expected.bindings.lines().eq(actual
-            .bindings
-            .lines()
-            .filter(|line| expected.bindings.contains(line) || !line.ends_with("[function]")))
+        let kept = actual.bindings.lines().filter(|line| expected.bindings.contains(line));
+        case.goal == Goal::Script && expected.bindings.lines().eq(kept)
     };
     assumed.contains(Assumption::MangledPropertiesUnseen)
         || (case.goal == Goal::Script && assumed.contains(Assumption::PrivateTopLevel))
-        || (!assumed.contains(Assumption::FunctionNameUnused) && only_helpers_added())
+        || (rigor.family == Family::Esbuild && only_helpers_added())
         // What a program leaves behind when it dies is of use to no one.
         || !expected.ending.is_empty()
 }
