@@ -341,6 +341,11 @@ fn a_breach_is_what_the_run_does_and_not_what_the_text_holds() {
             "var a = 1n; try { Math.abs(a) } catch {}",
             "try { Math.abs(1n) } catch {}",
         ),
+        (
+            TruthfulAnnotations,
+            "try { /* #__PURE__ */ null.a(1) } catch {}",
+            "/* #__PURE__ */ new Object; console.log()",
+        ),
         (HostGlobalsExist, "try { window } catch {}", "try { typeof window, missing } catch {}"),
         (
             TruthfulAnnotations,

@@ -160,13 +160,12 @@ impl Probes {
         }
     }
 
-    /// The arguments are evaluated before the call begins, and may have effects.
-    fn pure_call(&mut self, span: Span, arguments: &[Argument], has_brackets: bool) {
-        self.wrap(span, " $monitor.leavePure(", ")");
-        match arguments.last() {
-            Some(last) => self.wrap(last.span(), "", ",...$monitor.enterPure()"),
-            None if has_brackets => self.insert(span.end - 1, "...$monitor.enterPure()".to_owned()),
-            None => self.wrap(span, "", "(...$monitor.enterPure())"),
+    /// The annotation covers the callee and the call, but not the arguments in between.
+    fn pure_call(&mut self, span: Span, arguments: &[Argument]) {
+        self.wrap(span, " $monitor.leavePure(...$monitor.enterPure(),", ")");
+        if let (Some(first), Some(last)) = (arguments.first(), arguments.last()) {
+            let all = first.span().merge(last.span());
+            self.wrap(all, "...$monitor.leavePure([]),", ",...$monitor.enterPure()");
         }
     }
 }
@@ -277,7 +276,7 @@ impl<'a> Visit<'a> for Probes {
                     .as_member_expression()
                     .and_then(MemberExpression::static_property_name);
                 if call.pure {
-                    self.pure_call(call.span, &call.arguments, true);
+                    self.pure_call(call.span, &call.arguments);
                 } else if method.is_some_and(|method| MUTATING_METHODS.contains(&method))
                     && !call.optional
                     && !has_optional_link(&call.callee)
@@ -304,7 +303,7 @@ impl<'a> Visit<'a> for Probes {
                 }
             }
             AstKind::NewExpression(new) if new.pure => {
-                self.pure_call(new.span, &new.arguments, new.span.end > new.callee.span().end);
+                self.pure_call(new.span, &new.arguments);
             }
             _ => {}
         }
