@@ -190,6 +190,8 @@ function explain(error) {
     return { crashed: `${error.name}: ${error.message}${frame ? ` (in ${frame})` : ""}`.toWellFormed() };
   }
   const message = String(error?.message ?? error).toWellFormed();
+  // esbuild recovers from a panic, and reports it like a syntax error.
+  if (message.startsWith("panic: ")) return { crashed: message };
   return { rejected: message.trim().replace(/^[x×] /, "") };
 }
 

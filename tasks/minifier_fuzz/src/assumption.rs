@@ -55,6 +55,8 @@ pub enum Assumption {
     NoConstAssignment,
     /// No built-in that wants a number is given a BigInt, unless as a literal.
     NoBigintArguments,
+    /// Outside functions, a script does not use `await` as a name.
+    AwaitIsReserved,
 }
 
 /// A set of assumptions.

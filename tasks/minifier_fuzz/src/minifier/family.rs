@@ -42,9 +42,10 @@ const SWC: Assumptions = TERSER.union(Assumptions::of(&[
 ]));
 const UGLIFY: Assumptions =
     TERSER.union(Assumptions::of(&[FunctionLengthUnused, NoBigintErrors, NoBigintArguments]));
-/// esbuild refuses an assignment to a constant on purpose, with a message that says so.
+/// esbuild refuses an assignment to a constant on purpose, with a message that says so. It cannot
+/// be told that a file is a script, so it always reads `await` at the top level as the operator.
 const ESBUILD: Assumptions =
-    Assumptions::of(&[NoTdzViolation, HostGlobalsExist, NoConstAssignment]);
+    Assumptions::of(&[NoTdzViolation, HostGlobalsExist, NoConstAssignment, AwaitIsReserved]);
 
 /// A native option, the value that switches an assumption, and whether that grants or withdraws it.
 /// The names are distinct enough between minifiers to share one table.

@@ -49,6 +49,10 @@ impl Judge {
                 syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoConstAssignment, count, among);
         }
+        if among.contains(Assumption::AwaitIsReserved) {
+            let count = syntax::count_await_names(&case.source, case.goal).unwrap_or_default();
+            breaches.add(Assumption::AwaitIsReserved, count, among);
+        }
         if !failure.kind.is_behaviour() {
             return Ok(Ok(breaches));
         }

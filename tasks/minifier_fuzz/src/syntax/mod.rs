@@ -26,7 +26,8 @@ pub use self::interface::interface;
 pub use self::limits::{MAX_SOURCE_BYTES, check_limits};
 pub use self::monitor::instrument;
 pub use self::names::{
-    count_const_assignments, count_with_statements, free_names, top_level_names, validate,
+    count_await_names, count_const_assignments, count_with_statements, free_names, top_level_names,
+    validate,
 };
 pub use self::outline::{Flag, Kind, Node, Outline, Role};
 pub use self::parse::{grammar_error, source_type};

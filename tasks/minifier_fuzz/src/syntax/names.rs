@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use oxc_ast::AstKind;
+use oxc_ast::ast::FunctionBody;
 use oxc_ast_visit::Visit;
 
 use super::parse::{with_bindings, with_tree};
@@ -34,6 +35,28 @@ pub fn count_with_statements(source: &str, goal: Goal) -> Result<usize, String> 
         fn enter_node(&mut self, kind: AstKind<'a>) {
             self.0 += usize::from(matches!(kind, AstKind::WithStatement(_)));
         }
+    }
+    with_tree(source, goal, |program| {
+        let mut count = Count(0);
+        count.visit_program(program);
+        count.0
+    })
+}
+
+/// How often `await` is a name outside any function body.
+pub fn count_await_names(source: &str, goal: Goal) -> Result<usize, String> {
+    struct Count(usize);
+    impl<'a> Visit<'a> for Count {
+        fn enter_node(&mut self, kind: AstKind<'a>) {
+            self.0 += usize::from(match kind {
+                AstKind::IdentifierReference(it) => it.name == "await",
+                AstKind::BindingIdentifier(it) => it.name == "await",
+                AstKind::LabelIdentifier(it) => it.name == "await",
+                _ => false,
+            });
+        }
+
+        fn visit_function_body(&mut self, _: &FunctionBody<'a>) {}
     }
     with_tree(source, goal, |program| {
         let mut count = Count(0);

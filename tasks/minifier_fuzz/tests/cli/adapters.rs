@@ -69,6 +69,24 @@ fn esbuild() {
 
 #[test]
 #[ignore = "needs Node.js and npm"]
+fn what_esbuild_refuses_on_purpose_is_assumed_and_its_panic_is_a_crash() {
+    let sandbox = Sandbox::with(&[
+        ("in/1.js", "var await = 1;"),
+        ("in/2.js", "function await() {} await(0);"),
+        ("in/3.js", "const a = 0; if (!Date) a = 1;"),
+        ("in/4.js", "function f(await) { return await; } class A { static 0n; }"),
+        ("in/5.js", "function f() {} function g() {} g(!f() == !f());"),
+    ]);
+    let summary = sandbox.json("--corpus in --minifier esbuild@0.28.2 --no-shrink -j1", 1);
+    let reasons = column(&summary["results"], "reason");
+    let kinds: Vec<_> = reasons.iter().filter_map(|reason| reason.split(':').next()).collect();
+    let assumed = ["await-is-reserved", "await-is-reserved", "no-const-assignment"];
+    assert_eq!(kinds[..3], assumed);
+    assert_eq!(kinds[3..], ["rejected-input", "crash"]);
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
 fn uglify() {
     exercise("uglify@3.19.3", "block-function-overwrites-var");
 }
