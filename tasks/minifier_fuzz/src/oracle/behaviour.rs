@@ -78,8 +78,11 @@ impl Judge {
             {
                 invalid
             }
-            (Verdict::Failed(_), second @ Verdict::Failed(_)) => {
-                attested(second, Evidence::BothEngines)
+            // If QuickJS sees another failure, it can neither reduce nor excuse this one.
+            (Verdict::Failed(first), Verdict::Failed(second))
+                if (first.kind, &first.expected) == (second.kind, &second.expected) =>
+            {
+                attested(Verdict::Failed(second), Evidence::BothEngines)
             }
             (_, second @ Verdict::Failed(_)) => attested(second, Evidence::V8),
             (Verdict::Failed(_), Verdict::Equivalent) if !unreliable() => {

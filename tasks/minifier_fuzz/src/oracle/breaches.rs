@@ -44,10 +44,10 @@ impl Judge {
             let count = syntax::count_with_statements(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoWithStatement, count, among);
         }
+        let const_assignments =
+            || syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
         if failure.kind == Kind::RejectedInput {
-            let count =
-                syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
-            breaches.add(Assumption::NoConstAssignment, count, among);
+            breaches.add(Assumption::NoConstAssignment, const_assignments(), among);
         }
         if among.contains(Assumption::AwaitIsReserved) {
             let count = syntax::count_await_names(&case.source, case.goal).unwrap_or_default();
@@ -78,10 +78,9 @@ impl Judge {
             fuel: rigor.fuel.saturating_mul(MONITORED_FUEL_FACTOR),
             ..rigor
         };
-        let engines = [
-            Some(&mut self.quickjs),
-            self.v8.as_mut().filter(|_| failure.evidence == Evidence::V8),
-        ];
+        // QuickJS does not notice the dead zone when it refuses a write to a constant.
+        let needs_v8 = failure.evidence == Evidence::V8 || const_assignments() > 0;
+        let engines = [Some(&mut self.quickjs), self.v8.as_mut().filter(|_| needs_v8)];
         let mut unwatched = Some(Skip::Unmonitored);
         for engine in engines.into_iter().flatten() {
             let trace = match engine.run(&behaviour::program(&watched, &watched.source, rigor))? {

@@ -65,6 +65,33 @@ fn v8_decides_what_quickjs_cannot() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
+fn a_write_to_a_constant_in_its_dead_zone_is_assumed() {
+    let early = "function f() { a = 0; return; const a = 0; }";
+    for call in ["f();", "try { f(); } catch { console.log(1); }"] {
+        assert_eq!(verdict(&format!("{early} {call}"), ""), "assumed no-tdz-violation", "{call}");
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_failure_that_the_engines_see_differently_is_reduced_on_v8() {
+    let source = "function run(key) {
+      try { throw { p: 2 }; } catch ({ [key]: got }) {
+        try { 1n ** got; } catch (error) { console.log(error); }
+        let key = [got];
+        console.log(key);
+      }
+    }
+    run('p');";
+    let result = Sandbox::with(&[("a.js", source)]).json("reduce a.js --mangle", 1);
+    assert_eq!(
+        result["source"],
+        "function f(a) { try { throw 0; } catch ({ [a]: b }) {} }\nf();\n"
+    );
+}
+
+#[test]
 fn reduction_keeps_the_kind_of_failure() {
     for (source, kind, reduced) in [
         (
