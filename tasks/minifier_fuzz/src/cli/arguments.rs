@@ -56,8 +56,8 @@ pub enum Command {
     },
     /// Say whether findings, or seeds, are still as recorded; repeat --minifier for a table
     Replay {
-        /// A folder of findings, one finding, or a folder of seeds [default: --out]
-        dir: Option<PathBuf>,
+        /// Findings by id or folder, or folders of findings or seeds [default: --out]
+        targets: Vec<PathBuf>,
     },
     /// Set a finding's status, or fold it into another
     Mark(Marking),

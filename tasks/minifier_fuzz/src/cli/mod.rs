@@ -89,7 +89,7 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
         Command::Check { files } => fuzz::check(files, common),
         Command::Reduce { file } => fuzz::reduce(file, common),
         Command::Generate { cases } => fuzz::generate(cases, common),
-        Command::Replay { dir } => replay::replay(dir.as_deref(), common),
+        Command::Replay { targets } => replay::replay(targets, common),
         Command::Mark(marking) => results::mark(marking, common),
         Command::Bisect { targets, releases, every_release } => {
             bisect::bisect(targets, releases, *every_release, common)

@@ -1,7 +1,7 @@
 //! `replay`: are findings, or seeds, still as recorded?
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -45,8 +45,11 @@ impl Row {
     }
 }
 
-pub fn replay(folder: Option<&Path>, common: &Common) -> Result<Exit> {
-    let specimens = Specimen::read_recorded(folder.unwrap_or(common.out()), common)?;
+pub fn replay(targets: &[PathBuf], common: &Common) -> Result<Exit> {
+    let (everything, mut specimens) = ([common.out().to_owned()], Vec::new());
+    for target in if targets.is_empty() { &everything } else { targets } {
+        specimens.extend(Specimen::read_recorded(target, common)?);
+    }
     let mut cells = vec![Vec::new(); specimens.len()];
     for (spec, indices) in assign_minifiers(&specimens, common)? {
         let subject = Subject::resolve(spec)?;

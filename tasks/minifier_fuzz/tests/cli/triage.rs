@@ -55,6 +55,15 @@ fn replay_tells_and_records_who_is_affected() {
 }
 
 #[test]
+fn replay_takes_several_targets() {
+    let sandbox = Sandbox::new();
+    let id = find_planted_bug(&sandbox, "");
+    let elsewhere = find_planted_bug(&sandbox, "--out elsewhere");
+    let results = &sandbox.json(&format!("replay findings/{id} elsewhere {PLANTED}"), 1)["results"];
+    assert_eq!(column(results, "case"), [id, elsewhere]);
+}
+
+#[test]
 fn a_findings_own_script_fails_it_again() {
     let sandbox = Sandbox::new();
     let id = find_planted_bug(&sandbox, "");
