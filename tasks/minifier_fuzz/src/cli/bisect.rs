@@ -37,6 +37,9 @@ pub fn bisect(
             Family::Cmd if several && common.minifier.is_empty() => {
                 eprintln!("{}: left out, as a cmd: minifier has no releases", specimen.name);
             }
+            Family::Oxc if specimen.needs_dead_code_pass() => {
+                eprintln!("{}: left out, as oxc's packages lack its dead-code pass", specimen.name);
+            }
             family => groups.entry(family.to_string()).or_insert((family, vec![])).1.push(specimen),
         }
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::arguments::Common;
 use super::results::open_existing;
 use crate::campaign::{Plan, Suspect};
-use crate::case::Case;
+use crate::case::{Case, Compress};
 use crate::corpus::{DepthProbe, Seed, read_program, read_seeds};
 use crate::findings::{Finding, Store};
 use crate::minifier::{Family, Subject};
@@ -81,11 +81,20 @@ impl Specimen {
     /// Whether passing on `subject` shows that the bug is gone.
     pub fn can_be_fixed_in(&self, subject: &Subject) -> bool {
         // It may be a debug assertion, and published builds have none.
-        let is_embedded_panic = self.minifier == Subject::EMBEDDED.to_string()
-            && self.kind_for(subject.family) == Some(Kind::Crash);
+        let is_embedded_panic =
+            self.is_from_embedded() && self.kind_for(subject.family) == Some(Kind::Crash);
         self.verdict == "failed"
             && self.belongs_to(subject.family)
-            && (subject.is_embedded() || !is_embedded_panic)
+            && (subject.is_embedded() || !(is_embedded_panic || self.needs_dead_code_pass()))
+    }
+
+    /// oxc's packages only come near this pass of its crate, so they cannot date a bug in it.
+    pub fn needs_dead_code_pass(&self) -> bool {
+        self.is_from_embedded() && self.case.options.compress == Compress::DeadCodeOnly
+    }
+
+    fn is_from_embedded(&self) -> bool {
+        self.minifier == Subject::EMBEDDED.to_string()
     }
 
     /// How to put it to the minifier of `plan`.

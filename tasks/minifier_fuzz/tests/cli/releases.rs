@@ -46,6 +46,18 @@ fn a_search_of_old_releases_does_not_record_a_bug_as_unfixed() {
 
 #[test]
 #[ignore = "needs Node.js and npm"]
+fn packages_neither_fix_nor_date_a_bug_in_the_dead_code_pass() {
+    let sandbox = Sandbox::with(&[("zero.js", "let a = 0; console.log(a == 0n);")]);
+    sandbox.json("check zero.js --options dce", 1);
+    let results = &sandbox.json("replay --minifier oxc --minifier oxc@0.146.0", 1)["results"];
+    assert_eq!(column(results, "outcome"), ["still fails", "passes"]);
+    let outcome = sandbox.run(&format!("bisect {RANGE}"));
+    assert!(outcome.stderr.contains("lack its dead-code pass"), "{outcome:#?}");
+    assert_eq!(outcome.text(2), "");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
 fn history_and_diff_name_the_release_that_fixed_each_bug() {
     let sandbox = Sandbox::with(&[("in/power.js", POWER), ("in/reorder.js", REORDER)]);
     let history = sandbox.json(&format!("history {RANGE} --corpus in"), 1);
