@@ -113,6 +113,7 @@ pub struct Marking {
     /// Where it was reported
     #[arg(long, value_name = "URL", required_if_eq("status", "reported"))]
     pub link: Option<String>,
+    /// A title for the issue text
     #[arg(long)]
     pub title: Option<String>,
     /// A sentence or two for the issue text

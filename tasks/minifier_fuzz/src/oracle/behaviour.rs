@@ -31,6 +31,32 @@ impl Judge {
         minified: &Result<String, Failure>,
         rigor: Rigor,
     ) -> Result<Verdict> {
+        let verdict = self.ask_engines(case, minified, rigor)?;
+        Ok(match verdict.failure() {
+            Some(failure) if self.only_v8_rejects(case, failure, rigor)? => {
+                Verdict::Skipped(Skip::EnginesDisagree, failure.detail.clone())
+            }
+            _ => verdict,
+        })
+    }
+
+    /// V8 rejects some valid text, such as `f([0], [a] = b)`, so a second parser must agree.
+    fn only_v8_rejects(&mut self, case: &Case, failure: &Failure, rigor: Rigor) -> Result<bool> {
+        if (failure.kind, failure.evidence) != (Kind::InvalidOutput, Evidence::V8)
+            || syntax::free_names(&failure.minified, case.goal).is_err()
+        {
+            return Ok(false);
+        }
+        let output = program(case, &failure.minified, Rigor { fuel: 0, session: None, ..rigor });
+        Ok(!matches!(self.quickjs.run(&output)?, Run::Invalid(_)))
+    }
+
+    fn ask_engines(
+        &mut self,
+        case: &Case,
+        minified: &Result<String, Failure>,
+        rigor: Rigor,
+    ) -> Result<Verdict> {
         if let (Consult::Only, Some(v8)) = (rigor.consult, &mut self.v8) {
             return Ok(attested(compare(v8.as_mut(), case, minified, rigor)?.0, Evidence::V8));
         }

@@ -161,6 +161,34 @@ fn a_difference_stands_only_if_the_second_engine_sees_it() {
     assert_eq!(agreeing.failure().unwrap().evidence, Evidence::BothEngines);
 }
 
+/// Stands in for V8: it rejects every program that has a `$`.
+struct Fussy;
+
+impl Engine for Fussy {
+    fn run(&mut self, program: &Program) -> Result<Run> {
+        if program.source.contains('$') {
+            return Ok(Run::Invalid("no dollars".into()));
+        }
+        Blind.run(program)
+    }
+}
+
+#[test]
+fn output_is_invalid_only_if_a_second_parser_rejects_it() {
+    for consult in [Consult::Always, Consult::Only] {
+        let ask = |output| {
+            let mut judge = replacing("0", output);
+            judge.v8 = Some(Box::new(Fussy));
+            judge.ask(&[Oracle::Behaviour], &script("0"), Rigor { consult, ..RIGOR }).unwrap()
+        };
+        assert_eq!(ask("'$'"), Verdict::Skipped(Skip::EnginesDisagree, "no dollars".into()));
+        // oxc's checker does not read regular expressions, but QuickJS does.
+        for invalid in ["$ $", "/($/"] {
+            assert_eq!(ask(invalid).failure().unwrap().kind, Kind::InvalidOutput, "{invalid}");
+        }
+    }
+}
+
 #[test]
 fn a_missed_control_is_an_error() {
     let mut judge = replacing("", "");
