@@ -24,6 +24,17 @@ pub(super) fn program<'a>(case: &'a Case, source: &'a str, rigor: Rigor) -> Prog
     }
 }
 
+/// Whether `engine` takes `source` as valid. It gets no fuel, as only the parse matters.
+pub(super) fn compiles(
+    engine: &mut dyn Engine,
+    case: &Case,
+    source: &str,
+    rigor: Rigor,
+) -> Result<bool> {
+    let program = program(case, source, Rigor { fuel: 0, session: None, ..rigor });
+    Ok(!matches!(engine.run(&program)?, Run::Invalid(_)))
+}
+
 impl Judge {
     pub fn compare_behaviour(
         &mut self,
@@ -42,13 +53,9 @@ impl Judge {
 
     /// V8 rejects some valid text, such as `f([0], [a] = b)`, so a second parser must agree.
     fn only_v8_rejects(&mut self, case: &Case, failure: &Failure, rigor: Rigor) -> Result<bool> {
-        if (failure.kind, failure.evidence) != (Kind::InvalidOutput, Evidence::V8)
-            || syntax::free_names(&failure.minified, case.goal).is_err()
-        {
-            return Ok(false);
-        }
-        let output = program(case, &failure.minified, Rigor { fuel: 0, session: None, ..rigor });
-        Ok(!matches!(self.quickjs.run(&output)?, Run::Invalid(_)))
+        Ok((failure.kind, failure.evidence) == (Kind::InvalidOutput, Evidence::V8)
+            && syntax::validate(&failure.minified, case.goal).is_ok()
+            && compiles(self.quickjs.as_mut(), case, &failure.minified, rigor)?)
     }
 
     fn ask_engines(

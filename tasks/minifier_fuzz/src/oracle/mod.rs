@@ -22,7 +22,7 @@ use anyhow::Result;
 
 use crate::assumption::Assumptions;
 use crate::case::Case;
-use crate::engine::{Engine, Run};
+use crate::engine::Engine;
 use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::process::{Phase, measure};
 use crate::syntax;
@@ -155,10 +155,8 @@ impl Judge {
         if failure.kind != Kind::InvalidOutput || rigor.consult == Consult::Never {
             return Ok(false);
         }
-        let program =
-            behaviour::program(case, &failure.minified, Rigor { fuel: 0, session: None, ..rigor });
         for engine in [Some(&mut self.quickjs), self.v8.as_mut()].into_iter().flatten() {
-            if matches!(engine.run(&program)?, Run::Invalid(_)) {
+            if !behaviour::compiles(engine.as_mut(), case, &failure.minified, rigor)? {
                 return Ok(false);
             }
         }

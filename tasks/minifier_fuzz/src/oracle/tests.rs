@@ -1,7 +1,7 @@
 use super::*;
 use crate::assumption::{Assumption, COMMON};
 use crate::case::{Compress, Goal, Options};
-use crate::engine::{Program, QuickJs, Trace};
+use crate::engine::{Program, QuickJs, Run, Trace};
 use crate::generate::{Mode, Settings, generate};
 use crate::minifier::Embedded;
 use crate::syntax::Visibility;
