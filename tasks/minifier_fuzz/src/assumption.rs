@@ -1,12 +1,13 @@
 //! Behaviour that a minifier's documents may allow it to change.
 
+use enumset::{EnumSet, EnumSetType, enum_set};
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+use strum::{Display, EnumIter, EnumString};
 
-/// Something a minifier may take for granted about its input.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter, EnumString,
-)]
+/// Something a minifier may take for granted about its input. Stored sets hold the positions, so
+/// new members go at the end.
+#[derive(Debug, EnumSetType, Serialize, Deserialize, Display, EnumIter, EnumString)]
+#[enumset(serialize_repr = "u32")]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Assumption {
@@ -59,60 +60,26 @@ pub enum Assumption {
     AwaitIsReserved,
 }
 
-/// A set of assumptions.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Assumptions(u32);
-
-impl Assumptions {
-    pub const NONE: Self = Self(0);
-
-    pub const fn of(members: &[Assumption]) -> Self {
-        match members {
-            [] => Self::NONE,
-            [first, rest @ ..] => Self(1 << *first as u32 | Self::of(rest).0),
-        }
-    }
-
-    pub const fn contains(self, member: Assumption) -> bool {
-        self.0 & 1 << member as u32 != 0
-    }
-
-    pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub const fn includes(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    /// This set, with `member` present or absent.
-    pub const fn with(self, member: Assumption, present: bool) -> Self {
-        Self(self.0 & !(1 << member as u32) | (present as u32) << member as u32)
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Assumption> {
-        Assumption::iter().filter(move |member| self.contains(*member))
-    }
-}
+pub type Assumptions = EnumSet<Assumption>;
 
 /// What oxc assumes under its default options. Generated programs stay inside these for every
 /// minifier, because maintainers of the others turn down such reports too.
 pub const COMMON: Assumptions = {
     use Assumption::*;
-    Assumptions::of(&[
-        NoTdzViolation,
-        PureCoercion,
-        FunctionNameUnused,
-        FunctionTextUnused,
-        ErrorTextUnused,
-        UnpatchedBuiltins,
-        NoWithStatement,
-        EvalDeclaresNothing,
-        NoSymbolCoercion,
-        ValidHeritage,
-        NoLengthErrors,
-        TruthfulAnnotations,
-        HostGlobalsExist,
-        NoBigintArguments,
-    ])
+    enum_set!(
+        NoTdzViolation
+            | PureCoercion
+            | FunctionNameUnused
+            | FunctionTextUnused
+            | ErrorTextUnused
+            | UnpatchedBuiltins
+            | NoWithStatement
+            | EvalDeclaresNothing
+            | NoSymbolCoercion
+            | ValidHeritage
+            | NoLengthErrors
+            | TruthfulAnnotations
+            | HostGlobalsExist
+            | NoBigintArguments
+    )
 };

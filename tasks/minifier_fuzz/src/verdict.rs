@@ -9,7 +9,7 @@ use crate::assumption::Assumption;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Kind {
+pub enum FailureKind {
     /// The output logs something else: another value, more, less, or in another order.
     WrongValue,
     /// The output logs the same, but leaves other globals or exports.
@@ -34,10 +34,10 @@ pub enum Kind {
     BrokenSourceMap,
 }
 
-impl Kind {
+impl FailureKind {
     /// Whether this is a difference between two runs, which an assumption might excuse.
     pub fn is_behaviour(self) -> bool {
-        use Kind::*;
+        use FailureKind::*;
         matches!(
             self,
             WrongValue | WrongBinding | LostThrow | NewThrow | OtherThrow | EndlessOutput
@@ -74,7 +74,7 @@ pub enum Evidence {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
-    pub kind: Kind,
+    pub kind: FailureKind,
     pub oracle: Oracle,
     pub evidence: Evidence,
     /// A crash message, a syntax error, or the like. Empty when the traces say it all.
@@ -86,7 +86,12 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(kind: Kind, oracle: Oracle, detail: impl Into<String>, minified: &str) -> Self {
+    pub fn new(
+        kind: FailureKind,
+        oracle: Oracle,
+        detail: impl Into<String>,
+        minified: &str,
+    ) -> Self {
         Self {
             kind,
             oracle,

@@ -13,8 +13,8 @@ use super::pool::{for_each_number, interrupted};
 use super::triage::Triager;
 use crate::case::Case;
 use crate::findings::Span;
-use crate::minifier::{Family, Subject};
-use crate::verdict::{BadInput, Kind, Oracle, Verdict};
+use crate::minifier::{Family, MinifierSpec};
+use crate::verdict::{BadInput, FailureKind, Oracle, Verdict};
 
 /// The first look is this many releases, evenly spread. It doubles while they all get it right.
 const FIRST_PROBES: usize = 12;
@@ -32,17 +32,17 @@ pub struct Suspect {
     pub plan: Plan,
     pub case: Case,
     /// How it is known to fail, if it is.
-    pub kind: Option<Kind>,
+    pub kind: Option<FailureKind>,
 }
 
-pub struct Dating {
+pub struct AffectedReleases {
     pub spans: Vec<Span>,
     pub tried: usize,
     /// The releases that were tried and could not tell.
     pub untestable: Vec<String>,
 }
 
-impl Dating {
+impl AffectedReleases {
     pub fn is_judged(&self) -> bool {
         self.untestable.len() < self.tried
     }
@@ -64,7 +64,7 @@ impl Outputs {
         if triager.plan.invariants || triager.plan.edits {
             return judge(triager);
         }
-        let output = triager.judge.minify(case, Oracle::Behaviour, triager.plan.patience)?;
+        let output = triager.judge.minify(case, Oracle::Behaviour, triager.plan.timeout)?;
         let key = (number, xxh3_64(output.unwrap_or_else(|it| format!("{it:?}")).as_bytes()));
         let known = self.0.lock().expect("no job panicked").get(&key).copied();
         let wrong = known.map_or_else(|| judge(triager), Ok)?;
@@ -74,8 +74,11 @@ impl Outputs {
 }
 
 /// `None` for a release that npm no longer has, or that does not run here.
-pub(super) fn open_release(plan: &Plan, version: &Version) -> Result<Option<(Subject, Triager)>> {
-    let opened = Subject::release(plan.family, version)
+pub(super) fn open_release(
+    plan: &Plan,
+    version: &Version,
+) -> Result<Option<(MinifierSpec, Triager)>> {
+    let opened = MinifierSpec::release(plan.family, version)
         .and_then(|subject| Triager::new(plan, &subject).map(|triager| (subject, triager)));
     match opened {
         Err(error) if error.is::<BadInput>() => Ok(None),
@@ -97,7 +100,7 @@ impl Bisection<'_> {
         &self,
         first: impl IntoIterator<Item = usize>,
         mut progress: impl FnMut(&Version),
-    ) -> Result<Vec<Dating>> {
+    ) -> Result<Vec<AffectedReleases>> {
         let max_probes = if self.family == Family::Swc { MAX_SWC_PROBES } else { MAX_PROBES };
         let (mut probes, outputs) = (vec![Probes::new(); self.suspects.len()], Outputs::default());
         let mut wanted: BTreeSet<usize> = first.into_iter().collect();
@@ -141,13 +144,13 @@ impl Bisection<'_> {
 }
 
 /// A release that cannot read the program, or breaks in another way first, says nothing of the bug.
-pub fn is_wrong(verdict: &Verdict, known: Option<Kind>) -> Option<bool> {
+pub fn is_wrong(verdict: &Verdict, known: Option<FailureKind>) -> Option<bool> {
     match verdict {
         Verdict::Failed(failure) => match known {
             Some(kind) => (kind == failure.kind
                 || (kind.is_behaviour() && failure.kind.is_behaviour()))
             .then_some(true),
-            None => (failure.kind != Kind::RejectedInput).then_some(true),
+            None => (failure.kind != FailureKind::RejectedInput).then_some(true),
         },
         Verdict::Skipped(..) => None,
         Verdict::Equivalent | Verdict::Assumed(_) => Some(false),
@@ -189,7 +192,7 @@ fn next_in_gap(probes: &Probes, gap: Range<usize>) -> Option<usize> {
     middle(gap.start..first).or(middle(last + 1..gap.end)).or(inner_middle.copied())
 }
 
-fn date(probes: &Probes, releases: &[Version]) -> Dating {
+fn date(probes: &Probes, releases: &[Version]) -> AffectedReleases {
     let (mut spans, mut untestable, mut was_wrong) = (Vec::<Span>::new(), Vec::new(), None);
     for (&index, &wrong) in probes {
         let version = releases[index].to_string();
@@ -205,7 +208,7 @@ fn date(probes: &Probes, releases: &[Version]) -> Dating {
         }
         was_wrong = wrong.or(was_wrong);
     }
-    Dating { spans, tried: probes.len(), untestable }
+    AffectedReleases { spans, tried: probes.len(), untestable }
 }
 
 #[cfg(test)]
@@ -219,7 +222,7 @@ mod tests {
         while let wanted @ [_, ..] = &next_probes(&probes, releases.len(), MAX_PROBES)[..] {
             probes.extend(wanted.iter().map(|&index| (index, truth(index))));
         }
-        let Dating { spans, tried, .. } = date(&probes, &releases);
+        let AffectedReleases { spans, tried, .. } = date(&probes, &releases);
         (spans.iter().map(ToString::to_string).collect(), tried)
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 use semver::Version;
 
-use super::bisect::{Bisection, Dating, Outputs, Suspect, is_wrong, open_release};
+use super::bisect::{AffectedReleases, Bisection, Outputs, Suspect, is_wrong, open_release};
 use super::plan::{Origin, Plan};
 use super::pool::{for_each_number, interrupted};
 use super::source::Source;
@@ -14,7 +14,7 @@ use super::triage::Triager;
 use crate::findings::{Span, Witness, features};
 
 /// A bug, told from others by its witness and by the releases that it affects.
-pub struct Episode {
+pub struct DatedBug {
     pub witness: Witness,
     pub spans: Vec<Span>,
     pub count: u64,
@@ -28,7 +28,7 @@ pub struct Sweep {
     pub outputs: u64,
     pub executed: u64,
     pub inconclusive: u64,
-    pub episodes: Vec<Episode>,
+    pub episodes: Vec<DatedBug>,
 }
 
 pub struct History<'a> {
@@ -57,7 +57,7 @@ impl History<'_> {
                 continue;
             };
             if sweep.ran.is_empty() {
-                triager.judge.pass_controls(self.plan.oracles(), self.plan.rigor())?;
+                triager.judge.pass_controls(self.plan.oracles(), self.plan.config())?;
             }
             let plan = Plan { minifier: subject.to_string(), ..self.plan.clone() };
             let count = |judged: Judged| {
@@ -97,7 +97,7 @@ impl History<'_> {
     }
 
     /// Tries every witness on every release. A whole program's history mixes all its bugs.
-    fn date(&self, witnesses: Vec<(Witness, u64)>, releases: &[Version]) -> Result<Vec<Episode>> {
+    fn date(&self, witnesses: Vec<(Witness, u64)>, releases: &[Version]) -> Result<Vec<DatedBug>> {
         let suspect = |(witness, _): &(Witness, u64)| {
             let mut plan = Plan { origin: Origin::Files, edits: false, ..self.plan.clone() };
             Suspect { case: plan.adopt(witness), plan, kind: Some(witness.failure.kind) }
@@ -109,8 +109,9 @@ impl History<'_> {
         let bisection = Bisection { family, releases, suspects: &suspects, jobs };
         let mut datings = bisection.run(0..releases.len(), |_| {})?.into_iter();
         let episode = |(witness, count)| {
-            let spans = datings.next().map(|Dating { spans, .. }| spans).unwrap_or_default();
-            Episode { witness, spans, count }
+            let spans =
+                datings.next().map(|AffectedReleases { spans, .. }| spans).unwrap_or_default();
+            DatedBug { witness, spans, count }
         };
         Ok(witnesses.into_iter().map(episode).collect())
     }
@@ -119,17 +120,17 @@ impl History<'_> {
 /// Witnesses with different histories are different bugs, however alike they look. With the
 /// same history they are one if they have one id, or if they share a construct and both broke
 /// and were fixed within the range: one release may well fix several.
-fn regroup(mut episodes: Vec<Episode>) -> Vec<Episode> {
+fn regroup(mut episodes: Vec<DatedBug>) -> Vec<DatedBug> {
     episodes.sort_by(|left, right| left.witness.rank().cmp(&right.witness.rank()));
     let constructs =
-        |episode: &Episode| features(&episode.witness.case.source, episode.witness.case.goal);
-    let mut groups: Vec<(Episode, BTreeSet<String>)> = Vec::new();
+        |episode: &DatedBug| features(&episode.witness.case.source, episode.witness.case.goal);
+    let mut groups: Vec<(DatedBug, BTreeSet<String>)> = Vec::new();
     for episode in episodes {
         let (id, bounded) = (
             episode.witness.id(),
             episode.spans.iter().any(|span| !span.since_oldest && span.fixed_in.is_some()),
         );
-        let same_bug = |(group, ids): &&mut (Episode, BTreeSet<String>)| {
+        let same_bug = |(group, ids): &&mut (DatedBug, BTreeSet<String>)| {
             group.spans == episode.spans
                 && (ids.contains(&id)
                     || (bounded && !constructs(group).is_disjoint(&constructs(&episode))))

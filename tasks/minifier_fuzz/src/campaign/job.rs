@@ -12,7 +12,7 @@ use super::tally::Tally;
 use super::thrift::{Causes, Thrift};
 use super::triage::{Examined, Triager};
 use crate::findings::Witness;
-use crate::oracle::{Remark, Rigor};
+use crate::oracle::{JudgeConfig, Remark};
 use crate::process::{Costs, Phase, Reply, Server, measure, own_worker};
 use crate::verdict::{Skip, Verdict};
 
@@ -60,9 +60,9 @@ impl<'a> Job<'a> {
 
     pub fn pass_controls(&mut self) -> Result<()> {
         let plan = &self.campaign.plan;
-        self.triager.judge.pass_controls(plan.oracles(), plan.rigor())?;
+        self.triager.judge.pass_controls(plan.oracles(), plan.config())?;
         if self.campaign.screens() {
-            let shared = Rigor { session: Some(self.session), ..plan.rigor() };
+            let shared = JudgeConfig { session: Some(self.session), ..plan.config() };
             self.triager.judge.pass_controls(plan.oracles(), shared)?;
         }
         Costs::take();
@@ -113,7 +113,7 @@ impl<'a> Job<'a> {
 
     fn screen(&mut self, seeds: Vec<u64>) -> Result<Screened> {
         let plan = self.campaign.plan.clone();
-        let (timeout, v8_at_hand) = (4 * plan.patience, self.triager.judge.v8.is_some());
+        let (timeout, v8_at_hand) = (4 * plan.timeout, self.triager.judge.v8.is_some());
         let batch = Batch { plan, seeds, v8_at_hand, session: self.session };
         let Some(screener) = &mut self.screener else {
             return screen(&mut self.triager.judge, &batch);

@@ -4,17 +4,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::record::{MAX_UNREDUCED, Record, Seen, Shard};
+use super::record::{Checkpoint, MAX_UNREDUCED, Seen, Shard};
 use crate::findings::{Finding, Store};
 use crate::oracle::Remark;
 use crate::verdict::bad_input;
 
 /// Reads the shards in `folders`, and writes their findings and joint record to `into`.
-pub fn merge(folders: &[PathBuf], into: &Store) -> Result<Record> {
+pub fn merge(folders: &[PathBuf], into: &Store) -> Result<Checkpoint> {
     let shards = read_shards(folders)?;
     let first = &shards[0].1;
-    let mut whole =
-        Record::new(first.plan.clone(), first.versions.clone(), first.seeds.clone(), Shard::WHOLE);
+    let mut whole = Checkpoint::new(
+        first.plan.clone(),
+        first.versions.clone(),
+        first.seeds.clone(),
+        Shard::WHOLE,
+    );
     let mut results = Vec::new();
     for (_, shard) in &shards {
         whole.done += shard.done;
@@ -58,7 +62,7 @@ pub fn merge(folders: &[PathBuf], into: &Store) -> Result<Record> {
 }
 
 /// Each shard stored its own first few, which include the first few of all.
-fn keep_earliest_findings(whole: &mut Record) {
+fn keep_earliest_findings(whole: &mut Checkpoint) {
     let mut by_age: Vec<_> = std::mem::take(&mut whole.findings).into_iter().collect();
     by_age.sort_by_key(|(_, seen)| seen.first_number);
     for (_, dropped) in by_age.split_off(MAX_UNREDUCED.min(by_age.len())) {
@@ -68,11 +72,11 @@ fn keep_earliest_findings(whole: &mut Record) {
 }
 
 /// Each shard of one campaign exactly once, in order.
-fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Record)>> {
+fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Checkpoint)>> {
     let mut shards = Vec::new();
     for folder in folders {
         folder.metadata().map_err(|error| bad_input!("{}: {error}", folder.display()))?;
-        let mut records = Record::read_all(folder)?;
+        let mut records = Checkpoint::read_all(folder)?;
         if records.iter().any(|record| record.shard.count > 1) {
             records.retain(|record| record.shard.count > 1);
         }

@@ -18,12 +18,12 @@ mod upgrade;
 mod worker;
 
 pub use baseline::Baseline;
-pub use bisect::{Bisection, Dating, Suspect, is_wrong};
-pub use history::{Episode, History, Sweep};
+pub use bisect::{AffectedReleases, Bisection, Suspect, is_wrong};
+pub use history::{DatedBug, History, Sweep};
 pub use merge::merge;
 pub use plan::{Engines, Origin, Plan};
 pub use pool::{for_each_number, interrupted, stop_on_interrupt};
-pub use record::{CaseResult, Record, Shard};
+pub use record::{CaseResult, Checkpoint, Shard};
 pub use source::Source;
 pub use tally::Tally;
 pub use triage::Triager;
@@ -39,7 +39,7 @@ use anyhow::Result;
 use self::job::{Done, Job};
 use self::record::{MAX_UNREDUCED, Seen};
 use crate::findings::Store;
-use crate::minifier::Subject;
+use crate::minifier::MinifierSpec;
 use crate::oracle::Remark;
 use crate::process::Usage;
 use crate::stored;
@@ -49,7 +49,7 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Campaign {
     pub plan: Plan,
-    pub subject: Subject,
+    pub subject: MinifierSpec,
     pub source: Source,
     pub store: Store,
     pub baseline: Option<Baseline>,
@@ -62,14 +62,14 @@ pub struct Campaign {
 
 impl Campaign {
     /// A record with nothing done, or with `resume` the one that an earlier run left.
-    pub fn begin(&self, resume: bool) -> Result<Record> {
+    pub fn begin(&self, resume: bool) -> Result<Checkpoint> {
         let versions = triage::versions(&self.plan, &self.subject)?;
-        let record = Record::new(self.plan.clone(), versions, self.seeds.clone(), self.shard);
+        let record = Checkpoint::new(self.plan.clone(), versions, self.seeds.clone(), self.shard);
         if !resume {
             return Ok(record);
         }
         let folder = self.store.root();
-        let Some(earlier) = stored::read::<Record>(&record.path(folder))? else {
+        let Some(earlier) = stored::read::<Checkpoint>(&record.path(folder))? else {
             // A requeued cluster job gives `--resume` from its first run on.
             eprintln!(
                 "{} has no campaign with these flags, so this one starts from the beginning.",
@@ -93,7 +93,11 @@ impl Campaign {
     }
 
     /// Runs until the cases or the time run out, or the user interrupts.
-    pub fn run(&self, record: &mut Record, mut progress: impl FnMut(&Record)) -> Result<()> {
+    pub fn run(
+        &self,
+        record: &mut Checkpoint,
+        mut progress: impl FnMut(&Checkpoint),
+    ) -> Result<()> {
         let (started, before) = (Instant::now(), record.clone());
         record.write(&self.store)?;
         let time_left =
@@ -141,7 +145,7 @@ impl Campaign {
         record.store(&self.store)
     }
 
-    fn commit(&self, record: &mut Record, done: Done) -> Result<()> {
+    fn commit(&self, record: &mut Checkpoint, done: Done) -> Result<()> {
         record.done += done.tally.cases();
         record.tally.add(&done.tally);
         record.costs.add(&done.costs);

@@ -10,7 +10,7 @@ use crate::case::{Case, Compress, Options};
 use crate::findings::Witness;
 use crate::generate::{self, Mode};
 use crate::minifier::Family;
-use crate::oracle::{Consult, INVARIANTS, Rigor};
+use crate::oracle::{INVARIANTS, JudgeConfig, V8Use};
 use crate::verdict::Oracle;
 
 /// Generated programs use a unit or two.
@@ -54,7 +54,8 @@ pub struct Plan {
     pub also_assumed: Assumptions,
     pub engines: Engines,
     pub shrink: bool,
-    pub patience: Duration,
+    #[serde(rename = "patience")]
+    pub timeout: Duration,
 }
 
 impl Plan {
@@ -70,7 +71,7 @@ impl Plan {
     /// The assumptions that new programs must not break.
     pub fn avoided(&self) -> Assumptions {
         if self.no_assumptions {
-            Assumptions::NONE
+            Assumptions::empty()
         } else {
             self.assumptions(&self.options).union(COMMON)
         }
@@ -81,19 +82,19 @@ impl Plan {
         generate::Settings { mode, mangle: self.options.mangle, avoid: self.avoided(), pinned }
     }
 
-    /// The rigor of a verdict that stands.
-    pub fn rigor(&self) -> Rigor {
-        let consult = match (self.engines, &self.origin) {
-            (Engines::Node, _) => Consult::Only,
-            (_, Origin::Generated(Mode::Programs)) => Consult::ToConfirm,
-            (_, Origin::Generated(_) | Origin::Splice(_)) => Consult::WhereUnreliable,
-            (_, Origin::Corpus(_) | Origin::Files) => Consult::Always,
+    /// The config of a verdict that stands.
+    pub fn config(&self) -> JudgeConfig {
+        let v8_use = match (self.engines, &self.origin) {
+            (Engines::Node, _) => V8Use::Only,
+            (_, Origin::Generated(Mode::Programs)) => V8Use::ToConfirm,
+            (_, Origin::Generated(_) | Origin::Splice(_)) => V8Use::WhereUnreliable,
+            (_, Origin::Corpus(_) | Origin::Files) => V8Use::Always,
         };
-        Rigor {
-            consult,
+        JudgeConfig {
+            v8_use,
             session: None,
             fuel: if self.has_seeds() { GENERATED_FUEL } else { GIVEN_FUEL },
-            patience: self.patience,
+            timeout: self.timeout,
             contexts: self.origin == Origin::Generated(Mode::Contexts),
             family: self.family,
             also_assumed: self.also_assumed,

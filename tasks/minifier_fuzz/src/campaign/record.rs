@@ -47,7 +47,7 @@ pub struct Seen {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Record {
+pub struct Checkpoint {
     pub command: Vec<String>,
     pub versions: BTreeMap<String, String>,
     pub plan: Plan,
@@ -65,7 +65,7 @@ pub struct Record {
     pub usage: Usage,
 }
 
-impl Record {
+impl Checkpoint {
     pub fn new(
         plan: Plan,
         versions: BTreeMap<String, String>,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use crate::case::Goal;
 use crate::findings::features;
-use crate::verdict::Kind;
+use crate::verdict::FailureKind;
 
 const SIGHTINGS_TO_BE_FREQUENT: u64 = 2;
 /// The share of a job's time spent reducing, and how many candidates are tried below that share
@@ -18,16 +18,16 @@ const ALLOWANCES: &[(f64, u32)] = &[(0.10, u32::MAX), (0.20, 40)];
 
 /// How often whole reductions have led to each kind of failure and set of constructs, in all jobs.
 #[derive(Default)]
-pub struct Causes(Mutex<BTreeMap<(Kind, BTreeSet<String>), u64>>);
+pub struct Causes(Mutex<BTreeMap<(FailureKind, BTreeSet<String>), u64>>);
 
 impl Causes {
-    pub fn add(&self, kind: Kind, source: &str, goal: Goal) {
+    pub fn add(&self, kind: FailureKind, source: &str, goal: Goal) {
         let cause = (kind, features(source, goal));
         *self.0.lock().expect("no job panicked").entry(cause).or_default() += 1;
     }
 
     /// Whether `source` holds all that a frequent finding needs.
-    pub fn is_resembled_by(&self, kind: Kind, source: &str, goal: Goal) -> bool {
+    pub fn is_resembled_by(&self, kind: FailureKind, source: &str, goal: Goal) -> bool {
         let present = features(source, goal);
         let causes = self.0.lock().expect("no job panicked");
         causes.iter().any(|((known_kind, needed), sightings)| {
@@ -66,11 +66,11 @@ mod tests {
         let resembled = |kind, source| causes.is_resembled_by(kind, source, goal);
         let (witness, larger) =
             ("console.log(delete (0 / 0))", "if (1) console.log(delete (1 / 0))");
-        causes.add(Kind::WrongValue, witness, goal);
-        assert!(!resembled(Kind::WrongValue, larger));
-        causes.add(Kind::WrongValue, witness, goal);
-        assert!(resembled(Kind::WrongValue, larger));
-        assert!(!resembled(Kind::LostThrow, larger));
-        assert!(!resembled(Kind::WrongValue, "if (1) console.log(1 / 0)"));
+        causes.add(FailureKind::WrongValue, witness, goal);
+        assert!(!resembled(FailureKind::WrongValue, larger));
+        causes.add(FailureKind::WrongValue, witness, goal);
+        assert!(resembled(FailureKind::WrongValue, larger));
+        assert!(!resembled(FailureKind::LostThrow, larger));
+        assert!(!resembled(FailureKind::WrongValue, "if (1) console.log(1 / 0)"));
     }
 }

@@ -11,10 +11,10 @@ use crate::assumption::Assumptions;
 use crate::case::Case;
 use crate::engine::{self, Engine, QuickJs};
 use crate::findings::Witness;
-use crate::minifier::Subject;
-use crate::oracle::{Chain, Judge, Remarks, Rigor};
+use crate::minifier::MinifierSpec;
+use crate::oracle::{Chain, Judge, JudgeConfig, Remarks};
 use crate::process::{Node, Phase, measure};
-use crate::verdict::{Evidence, Kind, Skip, Verdict};
+use crate::verdict::{Evidence, FailureKind, Skip, Verdict};
 
 /// Gives V8 about five seconds for an output.
 const PATIENT_FUEL: u32 = 5000;
@@ -42,7 +42,7 @@ fn node(plan: &Plan) -> Result<Option<&'static Node>> {
     })
 }
 
-pub fn versions(plan: &Plan, subject: &Subject) -> Result<BTreeMap<String, String>> {
+pub fn versions(plan: &Plan, subject: &MinifierSpec) -> Result<BTreeMap<String, String>> {
     let parts = [
         ("minifier_fuzz", Some(env!("CARGO_PKG_VERSION").to_owned())),
         ("minifier", Some(subject.describe())),
@@ -53,7 +53,7 @@ pub fn versions(plan: &Plan, subject: &Subject) -> Result<BTreeMap<String, Strin
 }
 
 impl Triager {
-    pub fn new(plan: &Plan, subject: &Subject) -> Result<Self> {
+    pub fn new(plan: &Plan, subject: &MinifierSpec) -> Result<Self> {
         let v8 = node(plan)?.map(|node| Box::new(engine::Remote::v8(node)) as Box<dyn Engine>);
         let judge = Judge::new(subject.start()?, Box::new(engine::Remote::quickjs()), v8);
         Ok(Self { plan: plan.clone(), judge, versions: versions(plan, subject)?, sessions: 0 })
@@ -68,7 +68,7 @@ impl Triager {
     pub fn examine(&mut self, case: Case, origin: String) -> Result<Examined> {
         self.judge.remarks = Remarks::default();
         let Chain { verdict, case: input, edits } =
-            first_verdict(&mut self.judge, &self.plan, case, self.plan.rigor())?;
+            first_verdict(&mut self.judge, &self.plan, case, self.plan.config())?;
         let remarks = std::mem::take(&mut self.judge.remarks);
         let Verdict::Failed(failure) = verdict else {
             return Ok(Examined { verdict, remarks, witness: None });
@@ -95,40 +95,40 @@ impl Triager {
         Ok(Examined { verdict, remarks, witness: Some(witness) })
     }
 
-    fn rigor(&self) -> Rigor {
+    fn config(&self) -> JudgeConfig {
         // A reduced program no longer has its 19 contexts.
-        Rigor { contexts: false, ..self.plan.rigor() }
+        JudgeConfig { contexts: false, ..self.plan.config() }
     }
 
     /// The failure if it stands, or else the verdict that takes its place.
     fn settle(&mut self, failing: Failing) -> Result<Result<Failing, Verdict>> {
-        let (Failing { case, failure }, rigor) = (&failing, self.rigor());
+        let (Failing { case, failure }, config) = (&failing, self.config());
         // These rest on a clock, and the machine may have been busy.
-        if failure.kind == Kind::Hang
-            || (failure.kind == Kind::EndlessOutput && failure.evidence == Evidence::V8)
+        if failure.kind == FailureKind::Hang
+            || (failure.kind == FailureKind::EndlessOutput && failure.evidence == Evidence::V8)
         {
-            let patient = Rigor { fuel: rigor.fuel.max(PATIENT_FUEL), ..rigor };
+            let patient = JudgeConfig { fuel: config.fuel.max(PATIENT_FUEL), ..config };
             let again = self.judge.ask(&[failure.oracle], case, patient)?;
             if again.failure().is_none() {
                 return Ok(Err(again));
             }
         }
         let excused = if self.plan.no_assumptions {
-            Assumptions::NONE
+            Assumptions::empty()
         } else {
             self.plan.assumptions(&case.options)
         };
-        let breaches = match self.judge.breaches(case, failure, excused, rigor)? {
+        let breaches = match self.judge.breaches(case, failure, excused, config)? {
             Ok(breaches) => breaches,
             Err(skip) => return Ok(Err(skip.into())),
         };
-        if failure.kind.is_behaviour() && !self.judge.is_deterministic(case, failure, rigor)? {
+        if failure.kind.is_behaviour() && !self.judge.is_deterministic(case, failure, config)? {
             return Ok(Err(Skip::Nondeterministic.into()));
         }
         if breaches.count == 0 {
             return Ok(Ok(failing));
         }
-        let remaining = Shrinker::new(self, rigor, failing).remove_breaches(breaches)?;
+        let remaining = Shrinker::new(self, config, failing).remove_breaches(breaches)?;
         Ok(remaining.map_err(|broken| Verdict::Assumed(broken.iter().collect())))
     }
 
@@ -159,8 +159,8 @@ impl Triager {
         enough: &mut dyn FnMut(&str, u32) -> bool,
     ) -> Result<(Option<Witness>, Vec<Case>)> {
         let failing = Failing { case: witness.case.clone(), failure: witness.failure.clone() };
-        let rigor = self.rigor();
-        let (smallest, others) = Shrinker::new(self, rigor, failing).minimise(enough)?;
+        let config = self.config();
+        let (smallest, others) = Shrinker::new(self, config, failing).minimise(enough)?;
         Ok((
             smallest.map(|Failing { case, failure }| Witness {
                 case,

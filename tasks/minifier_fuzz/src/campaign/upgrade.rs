@@ -11,7 +11,7 @@ use super::source::Source;
 use super::triage::Triager;
 use crate::case::Case;
 use crate::findings::Witness;
-use crate::minifier::Subject;
+use crate::minifier::MinifierSpec;
 use crate::syntax::{self, Visibility};
 use crate::verdict::{Oracle, Verdict};
 
@@ -55,7 +55,7 @@ struct Compared {
 
 pub struct Upgrade<'a> {
     /// Old, then new.
-    pub sides: [(&'a Plan, &'a Subject); 2],
+    pub sides: [(&'a Plan, &'a MinifierSpec); 2],
     pub source: &'a Source,
     pub numbers: Range<u64>,
     pub jobs: usize,
@@ -69,7 +69,7 @@ impl Upgrade<'_> {
         mut progress: impl FnMut(),
     ) -> Result<Changes> {
         let [old, new] = self.sides;
-        Triager::new(new.0, new.1)?.judge.pass_controls(new.0.oracles(), new.0.rigor())?;
+        Triager::new(new.0, new.1)?.judge.pass_controls(new.0.oracles(), new.0.config())?;
         let mut changes = Changes::default();
         let start = || Ok([Triager::new(old.0, old.1)?, Triager::new(new.0, new.1)?]);
         for_each_number(
@@ -98,7 +98,7 @@ impl Upgrade<'_> {
         };
         let Ok(case) = self.source.case(number) else { return Ok(compared) };
         let output = |triager: &mut Triager| {
-            triager.judge.minify(&case, Oracle::Behaviour, triager.plan.patience)
+            triager.judge.minify(&case, Oracle::Behaviour, triager.plan.timeout)
         };
         compared.change = match (output(old)?, output(new)?) {
             (Ok(before), Ok(after)) => {
@@ -178,8 +178,8 @@ impl Triager {
     fn shrink_regression(&mut self, witness: &Witness, old: &mut Triager) -> Result<Vec<Witness>> {
         let mut regressions = Vec::new();
         for reduced in self.shrink(witness, &mut |_, _| false)? {
-            let rigor = crate::oracle::Rigor { contexts: false, ..old.plan.rigor() };
-            if old.judge.ask(&[reduced.failure.oracle], &reduced.case, rigor)?
+            let config = crate::oracle::JudgeConfig { contexts: false, ..old.plan.config() };
+            if old.judge.ask(&[reduced.failure.oracle], &reduced.case, config)?
                 == Verdict::Equivalent
             {
                 regressions.push(reduced);

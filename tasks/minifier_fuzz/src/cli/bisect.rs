@@ -9,18 +9,18 @@ use serde_json::{Value, json};
 use super::arguments::{Common, Releases};
 use super::fuzz::progress_bar;
 use super::releases::Selection;
-use super::specimen::Specimen;
+use super::specimen::ReplayTarget;
 use super::{Exit, print, print_json};
-use crate::campaign::{Bisection, Dating, Origin, Suspect};
+use crate::campaign::{AffectedReleases, Bisection, Origin, Suspect};
 use crate::findings::Span;
-use crate::minifier::{Embedded, Family, Subject};
+use crate::minifier::{Embedded, Family, MinifierSpec};
 use crate::verdict::bad_input;
 
 /// The specimens whose history was searched in one minifier's releases.
 struct Search {
     family: Family,
     selection: Selection,
-    dated: Vec<(Specimen, Dating)>,
+    dated: Vec<(ReplayTarget, AffectedReleases)>,
 }
 
 pub fn bisect(
@@ -29,11 +29,11 @@ pub fn bisect(
     every_release: bool,
     common: &Common,
 ) -> Result<Exit> {
-    let mut groups = BTreeMap::<String, (Family, Vec<Specimen>)>::new();
+    let mut groups = BTreeMap::<String, (Family, Vec<ReplayTarget>)>::new();
     let specimens = read_targets(targets, common)?;
     let several = specimens.len() > 1;
     for specimen in specimens {
-        match Subject::family_of(common.minifier_spec()?.unwrap_or(&specimen.minifier))? {
+        match MinifierSpec::family_of(common.minifier_spec()?.unwrap_or(&specimen.minifier))? {
             Family::Cmd if several && common.minifier.is_empty() => {
                 eprintln!("{}: left out, as a cmd: minifier has no releases", specimen.name);
             }
@@ -64,15 +64,15 @@ pub fn bisect(
     Ok(Exit::Clean)
 }
 
-fn read_targets(targets: &[PathBuf], common: &Common) -> Result<Vec<Specimen>> {
+fn read_targets(targets: &[PathBuf], common: &Common) -> Result<Vec<ReplayTarget>> {
     if targets.is_empty() {
-        return Specimen::read_recorded(common.out(), common);
+        return ReplayTarget::read_recorded(common.out(), common);
     }
     let mut specimens = Vec::new();
     for target in targets {
         match target.is_file() {
-            true => specimens.push(Specimen::read_file(target, common)?),
-            false => specimens.extend(Specimen::read_recorded(target, common)?),
+            true => specimens.push(ReplayTarget::read_file(target, common)?),
+            false => specimens.extend(ReplayTarget::read_recorded(target, common)?),
         }
     }
     Ok(specimens)
@@ -81,7 +81,7 @@ fn read_targets(targets: &[PathBuf], common: &Common) -> Result<Vec<Specimen>> {
 impl Search {
     fn run(
         family: Family,
-        specimens: Vec<Specimen>,
+        specimens: Vec<ReplayTarget>,
         range: &Releases,
         every_release: bool,
         common: &Common,
@@ -111,7 +111,7 @@ impl Search {
     }
 
     fn results(&self) -> impl Iterator<Item = Value> {
-        self.dated.iter().map(|(specimen, Dating { spans, tried, untestable })| {
+        self.dated.iter().map(|(specimen, AffectedReleases { spans, tried, untestable })| {
             let latest = spans.last();
             json!({
                 "case": specimen.name, "minifier": self.family,
@@ -124,12 +124,13 @@ impl Search {
     }
 
     fn lines(&self) -> Vec<String> {
-        let line = |(specimen, dating): &(Specimen, Dating)| match dating.is_judged() {
+        let line = |(specimen, dating): &(ReplayTarget, AffectedReleases)| match dating.is_judged()
+        {
             true => format!("{}: {}", specimen.name, self.selection.describe(&dating.spans)),
             false => format!("{}: no release could be judged", specimen.name),
         };
         let mut lines: Vec<String> = self.dated.iter().map(line).collect();
-        let (_, Dating { tried, untestable, .. }) = &self.dated[0];
+        let (_, AffectedReleases { tried, untestable, .. }) = &self.dated[0];
         let (family, count) = (self.family, self.selection.versions.len());
         lines.push(format!("Tried {tried} of {count} releases of {family}."));
         let useless: Vec<&str> = (untestable.iter())
@@ -148,7 +149,7 @@ impl Search {
     /// Groups of specimens that one release broke, and that have fared alike ever since.
     fn contemporaries(&self) -> Vec<Vec<&str>> {
         let mut groups = BTreeMap::<&[Span], Vec<&str>>::new();
-        for (specimen, Dating { spans, .. }) in &self.dated {
+        for (specimen, AffectedReleases { spans, .. }) in &self.dated {
             if spans.iter().any(|span| !span.since_oldest) {
                 groups.entry(spans).or_default().push(&specimen.name);
             }

@@ -13,14 +13,15 @@ use super::{Exit, print, print_json};
 use crate::campaign::{Changes, Source, Upgrade, interrupted};
 use crate::corpus::{DepthProbe, read_program};
 use crate::findings::Store;
-use crate::minifier::Subject;
+use crate::minifier::MinifierSpec;
 use crate::syntax::{self, FunctionChanges, FunctionPrint, Visibility};
 use crate::verdict::bad_input;
 
 const MAX_NAMED_CASES: usize = 5;
 
 pub fn diff(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit> {
-    match [old, new].map(|name| Subject::family_of(name).is_ok() && !Path::new(name).is_file()) {
+    match [old, new].map(|name| MinifierSpec::family_of(name).is_ok() && !Path::new(name).is_file())
+    {
         [true, true] => diff_minifiers(old, new, cases, common),
         [false, false] => diff_files(Path::new(old), Path::new(new), common),
         _ => Err(bad_input!(
@@ -31,7 +32,7 @@ pub fn diff(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit
 
 fn diff_minifiers(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit> {
     let origin = cases.origin()?;
-    let subjects = [Subject::resolve(old)?, Subject::resolve(new)?];
+    let subjects = [MinifierSpec::resolve(old)?, MinifierSpec::resolve(new)?];
     subjects.iter().try_for_each(|subject| common.try_native_options(subject))?;
     let plans = subjects.each_ref().map(|subject| common.plan_for(origin.clone(), subject));
     let (source, store) = (Source::open(&plans[1])?, Store::open(common.out())?);

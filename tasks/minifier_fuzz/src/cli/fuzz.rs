@@ -13,7 +13,7 @@ use super::{Exit, print, print_json};
 use crate::campaign::{Baseline, Campaign, Origin, Plan, Shard, Source, Triager};
 use crate::corpus::{DepthProbe, Entry, read_program};
 use crate::findings::Store;
-use crate::minifier::Subject;
+use crate::minifier::MinifierSpec;
 use crate::stored;
 use crate::verdict::{Verdict, bad_input};
 
@@ -54,7 +54,7 @@ pub fn check(files: &[PathBuf], common: &Common) -> Result<Exit> {
 
 fn whole(
     plan: Plan,
-    subject: Subject,
+    subject: MinifierSpec,
     source: Source,
     seeds: std::ops::Range<u64>,
     common: &Common,
@@ -164,7 +164,7 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Exit> {
 pub fn generate(cases: &Cases, common: &Common) -> Result<Exit> {
     let out = common.out.as_deref().ok_or_else(|| bad_input!("generate needs --out DIR"))?;
     let spec = common.minifier_spec()?.unwrap_or("oxc");
-    let plan = common.plan(cases.origin()?, spec.to_owned(), Subject::family_of(spec)?);
+    let plan = common.plan(cases.origin()?, spec.to_owned(), MinifierSpec::family_of(spec)?);
     if !plan.has_seeds() {
         return Err(bad_input!("generate makes programs from seeds, so it does not take --corpus"));
     }

@@ -11,12 +11,12 @@ use super::fuzz::progress_bar;
 use super::releases::Selection;
 use super::summary::finding_json;
 use super::{Exit, print, print_json};
-use crate::campaign::{Episode, History, Source, Sweep};
+use crate::campaign::{DatedBug, History, Source, Sweep};
 use crate::findings::{Finding, Span, Store};
-use crate::minifier::Subject;
+use crate::minifier::MinifierSpec;
 
 /// One release's part in the findings.
-struct Chapter<'a> {
+struct ReleaseChanges<'a> {
     version: String,
     /// Already wrong in the oldest release that could tell.
     had: Vec<&'a Finding>,
@@ -26,7 +26,7 @@ struct Chapter<'a> {
 
 pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Exit> {
     let spec = common.minifier_spec()?.unwrap_or("oxc");
-    let plan = common.plan(cases.origin()?, spec.to_owned(), Subject::family_of(spec)?);
+    let plan = common.plan(cases.origin()?, spec.to_owned(), MinifierSpec::family_of(spec)?);
     let (source, store) = (Source::open(&plan)?, Store::open(common.out())?);
     let selection = Selection::fetch(plan.family, range)?;
     let bar = progress_bar(selection.versions.len() as u64)?;
@@ -40,8 +40,11 @@ pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Exit>
     ensure!(sweep.outputs > sweep.inconclusive, "nothing was compared");
 
     let findings = store_episodes(&sweep.episodes, &selection, &store)?;
-    let chapters: Vec<Chapter> =
-        sweep.ran.iter().map(|version| Chapter::new(version, &findings, &sweep.episodes)).collect();
+    let chapters: Vec<ReleaseChanges> = sweep
+        .ran
+        .iter()
+        .map(|version| ReleaseChanges::new(version, &findings, &sweep.episodes))
+        .collect();
     match common.json {
         true => print_json(&as_json(&chapters, &findings, &sweep))?,
         false => print(&as_text(&chapters, &sweep, &store))?,
@@ -55,8 +58,8 @@ pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Exit>
     })
 }
 
-impl<'a> Chapter<'a> {
-    fn new(version: &Version, findings: &'a [Finding], episodes: &[Episode]) -> Self {
+impl<'a> ReleaseChanges<'a> {
+    fn new(version: &Version, findings: &'a [Finding], episodes: &[DatedBug]) -> Self {
         let version = version.to_string();
         let with = |test: &dyn Fn(&Span) -> bool| {
             let pairs = findings.iter().zip(episodes);
@@ -71,9 +74,9 @@ impl<'a> Chapter<'a> {
     }
 }
 
-fn as_json(chapters: &[Chapter], findings: &[Finding], sweep: &Sweep) -> Value {
+fn as_json(chapters: &[ReleaseChanges], findings: &[Finding], sweep: &Sweep) -> Value {
     let ids = |findings: &[&Finding]| findings.iter().map(|it| json!(it.id)).collect::<Value>();
-    let releases = chapters.iter().map(|Chapter { version, had, broke, fixed }| {
+    let releases = chapters.iter().map(|ReleaseChanges { version, had, broke, fixed }| {
         json!({"version": version, "had": ids(had), "broke": ids(broke), "fixed": ids(fixed)})
     });
     let findings = findings.iter().zip(&sweep.episodes).map(|(finding, episode)| {
@@ -88,9 +91,9 @@ fn as_json(chapters: &[Chapter], findings: &[Finding], sweep: &Sweep) -> Value {
     })
 }
 
-fn as_text(chapters: &[Chapter], sweep: &Sweep, store: &Store) -> String {
+fn as_text(chapters: &[ReleaseChanges], sweep: &Sweep, store: &Store) -> String {
     let mut lines = Vec::new();
-    for Chapter { version, had, broke, fixed } in chapters {
+    for ReleaseChanges { version, had, broke, fixed } in chapters {
         let inherited =
             if had.is_empty() { String::new() } else { format!(", {} already wrong", had.len()) };
         lines.push(format!("{version}: {} broken, {} fixed{inherited}", broke.len(), fixed.len()));
@@ -111,12 +114,12 @@ fn as_text(chapters: &[Chapter], sweep: &Sweep, store: &Store) -> String {
 
 /// Episodes that share an id but not a history are stored apart, under numbered ids.
 fn store_episodes(
-    episodes: &[Episode],
+    episodes: &[DatedBug],
     selection: &Selection,
     store: &Store,
 ) -> Result<Vec<Finding>> {
     let mut uses = BTreeMap::<String, u32>::new();
-    let store_one = |Episode { witness, spans, count }: &Episode| {
+    let store_one = |DatedBug { witness, spans, count }: &DatedBug| {
         let id = store.canonical(witness.id());
         let use_number = *uses.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
         let id = if use_number == 1 { id } else { store.canonical(format!("{id}-{use_number}")) };

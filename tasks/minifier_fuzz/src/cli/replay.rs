@@ -7,18 +7,18 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::arguments::Common;
-use super::specimen::Specimen;
+use super::specimen::ReplayTarget;
 use super::summary::{finding_json, tally_json};
 use super::{Exit, print, print_json};
 use crate::campaign::{Origin, Suspect, Tally, Triager, for_each_number, interrupted, is_wrong};
 use crate::findings::Finding;
-use crate::minifier::Subject;
+use crate::minifier::MinifierSpec;
 use crate::verdict::{Verdict, bad_input};
 
 /// A specimen, and its verdict on each minifier that it was tried on.
 struct Row {
-    specimen: Specimen,
-    cells: Vec<(Subject, Verdict)>,
+    specimen: ReplayTarget,
+    cells: Vec<(MinifierSpec, Verdict)>,
 }
 
 impl Row {
@@ -32,7 +32,7 @@ impl Row {
         self.fails() && !specimen.finding().map_or(specimen.verdict == "failed", Finding::is_known)
     }
 
-    fn outcome(&self, (subject, verdict): &(Subject, Verdict)) -> &'static str {
+    fn outcome(&self, (subject, verdict): &(MinifierSpec, Verdict)) -> &'static str {
         let is_this_bug = is_wrong(verdict, self.specimen.kind_for(subject.family)).is_some();
         match (verdict, self.specimen.can_be_fixed_in(subject)) {
             (Verdict::Failed(_), _) if !is_this_bug => "other fault",
@@ -48,11 +48,11 @@ impl Row {
 pub fn replay(targets: &[PathBuf], common: &Common) -> Result<Exit> {
     let (everything, mut specimens) = ([common.out().to_owned()], Vec::new());
     for target in if targets.is_empty() { &everything } else { targets } {
-        specimens.extend(Specimen::read_recorded(target, common)?);
+        specimens.extend(ReplayTarget::read_recorded(target, common)?);
     }
     let mut cells = vec![Vec::new(); specimens.len()];
     for (spec, indices) in assign_minifiers(&specimens, common)? {
-        let subject = Subject::resolve(spec)?;
+        let subject = MinifierSpec::resolve(spec)?;
         let plan = common.plan_for(Origin::Files, &subject);
         let judge = |triager: &mut Triager, position: u64| {
             let index = indices[position as usize];
@@ -85,7 +85,7 @@ pub fn replay(targets: &[PathBuf], common: &Common) -> Result<Exit> {
 
 /// Each minifier to run, and the specimens that it gets: all, or else those recorded on it.
 fn assign_minifiers<'a>(
-    specimens: &'a [Specimen],
+    specimens: &'a [ReplayTarget],
     common: &'a Common,
 ) -> Result<Vec<(&'a str, Vec<usize>)>> {
     if !common.minifier.is_empty() {
@@ -97,7 +97,7 @@ fn assign_minifiers<'a>(
         by_minifier.entry(&specimen.minifier).or_default().push(index);
     }
     // Findings come from other people's machines too, and must not choose what runs on this one.
-    if let Some(spec) = by_minifier.keys().find(|spec| !Subject::is_published(spec)) {
+    if let Some(spec) = by_minifier.keys().find(|spec| !MinifierSpec::is_published(spec)) {
         return Err(bad_input!(
             "a record names a local minifier, {spec:?}: to run it, give it as --minifier"
         ));

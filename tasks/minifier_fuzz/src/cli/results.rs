@@ -8,7 +8,7 @@ use serde_json::json;
 use super::arguments::{Common, Marking};
 use super::summary::{Summary, finding_json};
 use super::{Exit, print, print_json};
-use crate::campaign::{self, Record, Shard};
+use crate::campaign::{self, Checkpoint, Shard};
 use crate::findings::{Report, Run, Store};
 use crate::stored;
 use crate::verdict::bad_input;
@@ -64,7 +64,7 @@ pub fn merge(folders: &[PathBuf], common: &Common) -> Result<Exit> {
 
 pub fn report(folder: Option<&Path>, common: &Common) -> Result<Exit> {
     let store = open_existing(folder.unwrap_or(common.out()))?;
-    let run = |record: Record| Run {
+    let run = |record: Checkpoint| Run {
         command: shlex::try_join(record.command.iter().map(String::as_str)).unwrap_or_default(),
         minifier: record.versions.get("minifier").cloned().unwrap_or_default(),
         totals: record.tally.totals(),
@@ -75,9 +75,9 @@ pub fn report(folder: Option<&Path>, common: &Common) -> Result<Exit> {
             .map(|(id, seen)| (store.canonical(id), seen.first_seconds))
             .collect(),
     };
-    let records = Record::read_all(store.root())?;
-    let is_merged = |shard: &Record| {
-        let is_whole = |record: &Record| record.shard == Shard::WHOLE;
+    let records = Checkpoint::read_all(store.root())?;
+    let is_merged = |shard: &Checkpoint| {
+        let is_whole = |record: &Checkpoint| record.shard == Shard::WHOLE;
         !is_whole(shard) && records.iter().any(|it| is_whole(it) && it.same_campaign(shard))
     };
     let runs = records.iter().filter(|record| !is_merged(record)).cloned().map(run).collect();

@@ -7,12 +7,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::arguments::{Cases, Common};
-use crate::assumption::Assumptions;
 use crate::campaign::{Origin, Plan, Source};
 use crate::case::{Case, Options};
 use crate::findings::{Finding, Store};
 use crate::generate::Mode;
-use crate::minifier::{Family, Minified, Request, Subject};
+use crate::minifier::{Family, Minified, MinifierSpec, Request};
 use crate::verdict::bad_input;
 
 const DEFAULT_SEEDS: u64 = 10_000;
@@ -71,14 +70,14 @@ impl Common {
         }
     }
 
-    pub fn subject(&self) -> Result<Subject> {
-        let subject = Subject::resolve(self.minifier_spec()?.unwrap_or("oxc"))?;
+    pub fn subject(&self) -> Result<MinifierSpec> {
+        let subject = MinifierSpec::resolve(self.minifier_spec()?.unwrap_or("oxc"))?;
         self.try_native_options(&subject)?;
         Ok(subject)
     }
 
     /// A misspelt option would otherwise be reported as rejected input.
-    pub fn try_native_options(&self, subject: &Subject) -> Result<()> {
+    pub fn try_native_options(&self, subject: &MinifierSpec) -> Result<()> {
         if subject.family == Family::Cmd
             && (self.minifier_options.is_some() || self.options.is_some())
         {
@@ -108,14 +107,14 @@ impl Common {
                 || self.minifier_options.is_some()
                 || family == Family::Cmd,
             no_assumptions: self.no_assumptions,
-            also_assumed: Assumptions::of(&self.assume),
+            also_assumed: self.assume.iter().copied().collect(),
             engines: self.engine,
             shrink: !self.no_shrink,
-            patience: Duration::from_millis(self.timeout_ms.get()),
+            timeout: Duration::from_millis(self.timeout_ms.get()),
         }
     }
 
-    pub fn plan_for(&self, origin: Origin, subject: &Subject) -> Plan {
+    pub fn plan_for(&self, origin: Origin, subject: &MinifierSpec) -> Plan {
         self.plan(origin, subject.to_string(), subject.family)
     }
 

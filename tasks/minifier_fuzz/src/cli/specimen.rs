@@ -11,10 +11,10 @@ use crate::campaign::{Plan, Suspect};
 use crate::case::{Case, Compress};
 use crate::corpus::{DepthProbe, Seed, read_program, read_seeds};
 use crate::findings::{Finding, Store};
-use crate::minifier::{Family, Subject};
-use crate::verdict::Kind;
+use crate::minifier::{Family, MinifierSpec};
+use crate::verdict::FailureKind;
 
-pub struct Specimen {
+pub struct ReplayTarget {
     pub name: String,
     /// The minifier that it was recorded on, as `--minifier` takes it.
     pub minifier: String,
@@ -24,7 +24,7 @@ pub struct Specimen {
     stored: Option<(Arc<Store>, Finding)>,
 }
 
-impl Specimen {
+impl ReplayTarget {
     /// Reads a finding's id or folder, a folder of findings, or a folder of seeds.
     pub fn read_recorded(path: &Path, common: &Common) -> Result<Vec<Self>> {
         if let Some(seeds) = read_seeds(path)? {
@@ -68,21 +68,21 @@ impl Specimen {
     }
 
     pub fn belongs_to(&self, family: Family) -> bool {
-        Subject::family_of(&self.minifier).is_ok_and(|own| own == family)
+        MinifierSpec::family_of(&self.minifier).is_ok_and(|own| own == family)
     }
 
     /// How a minifier of `family` must fail for it to count as this bug, if that is known.
-    pub fn kind_for(&self, family: Family) -> Option<Kind> {
+    pub fn kind_for(&self, family: Family) -> Option<FailureKind> {
         let kind = self.finding()?.witness.failure.kind;
         // Where one minifier prints what does not parse, another may print what runs differently.
-        (self.belongs_to(family) || kind != Kind::InvalidOutput).then_some(kind)
+        (self.belongs_to(family) || kind != FailureKind::InvalidOutput).then_some(kind)
     }
 
     /// Whether passing on `subject` shows that the bug is gone.
-    pub fn can_be_fixed_in(&self, subject: &Subject) -> bool {
+    pub fn can_be_fixed_in(&self, subject: &MinifierSpec) -> bool {
         // It may be a debug assertion, and published builds have none.
         let is_embedded_panic =
-            self.is_from_embedded() && self.kind_for(subject.family) == Some(Kind::Crash);
+            self.is_from_embedded() && self.kind_for(subject.family) == Some(FailureKind::Crash);
         self.verdict == "failed"
             && self.belongs_to(subject.family)
             && (subject.is_embedded() || !(is_embedded_panic || self.needs_dead_code_pass()))
@@ -94,7 +94,7 @@ impl Specimen {
     }
 
     fn is_from_embedded(&self) -> bool {
-        self.minifier == Subject::EMBEDDED.to_string()
+        self.minifier == MinifierSpec::EMBEDDED.to_string()
     }
 
     /// How to put it to the minifier of `plan`.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Exit, print, print_json};
-use crate::campaign::{Baseline, CaseResult, Origin, Record, Tally};
+use crate::campaign::{Baseline, CaseResult, Checkpoint, Origin, Tally};
 use crate::findings::{Finding, Store};
 use crate::generate::Mode;
 use crate::oracle::Remark;
@@ -13,7 +13,7 @@ use crate::verdict::Evidence;
 const MAX_LISTED: usize = 40;
 
 pub struct Summary<'a> {
-    record: &'a Record,
+    record: &'a Checkpoint,
     store: &'a Store,
     baseline: Option<&'a Baseline>,
     /// With this campaign's counts: new ones first, then the most frequent.
@@ -43,7 +43,7 @@ pub fn finding_json(finding: &Finding, count: u64) -> Value {
 
 impl<'a> Summary<'a> {
     pub fn new(
-        record: &'a Record,
+        record: &'a Checkpoint,
         store: &'a Store,
         baseline: Option<&'a Baseline>,
     ) -> Result<Self> {
@@ -65,7 +65,7 @@ impl<'a> Summary<'a> {
     }
 
     fn json(&self) -> Value {
-        let Record { tally, plan, seconds, costs, usage, .. } = self.record;
+        let Checkpoint { tally, plan, seconds, costs, usage, .. } = self.record;
         let mut object = tally_json(tally);
         object["findings"] =
             self.findings.iter().map(|(finding, count)| finding_json(finding, *count)).collect();
@@ -79,7 +79,7 @@ impl<'a> Summary<'a> {
     }
 
     fn lines(&self) -> Vec<String> {
-        let Record { tally, versions, seconds, .. } = self.record;
+        let Checkpoint { tally, versions, seconds, .. } = self.record;
         let mut lines = self.results();
         let (cases, minifier) =
             (tally.cases(), versions.get("minifier").map_or("", String::as_str));
@@ -114,7 +114,7 @@ impl<'a> Summary<'a> {
     }
 
     fn remarks(&self) -> Vec<String> {
-        let Record { plan, tally, results, .. } = self.record;
+        let Checkpoint { plan, tally, results, .. } = self.record;
         let count = |remark| tally.remarks.get(remark);
         let when =
             |remark, text: &str| (count(remark) > 0).then(|| format!("{} {text}", count(remark)));

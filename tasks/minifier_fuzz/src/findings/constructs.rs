@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use javascript_globals::GLOBALS_BUILTIN;
 
 use crate::case::Goal;
-use crate::syntax::{Flag, Kind, Node, Outline, Role, declarer};
+use crate::syntax::{Flag, Node, NodeKind, Outline, Role, declarer};
 
 /// When a construct that survived reduction bears on the cause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Bearing {
+pub enum Relevance {
     /// It changes how names bind.
     Scoping,
     /// No witness needs it merely to show a value.
@@ -23,12 +23,12 @@ pub enum Bearing {
 
 type Namer = fn(Node<'_>) -> Option<&str>;
 
-const NAMERS: &[(Bearing, Namer)] = &[
-    (Bearing::Scoping, scoping),
-    (Bearing::Always, rarity),
-    (Bearing::IfTouched, operation),
-    (Bearing::BuiltIn, built_in),
-    (Bearing::IfRemoved, container),
+const NAMERS: &[(Relevance, Namer)] = &[
+    (Relevance::Scoping, scoping),
+    (Relevance::Always, rarity),
+    (Relevance::IfTouched, operation),
+    (Relevance::BuiltIn, built_in),
+    (Relevance::IfRemoved, container),
 ];
 
 pub const BLOCK_FUNCTION: &str = "block-function";
@@ -44,11 +44,11 @@ pub fn features(source: &str, goal: Goal) -> BTreeSet<String> {
     }
 }
 
-pub fn construct(node: Node) -> Option<(Bearing, String)> {
-    if node.kind() == Kind::Binding && has_unusual_name(node) {
-        return Some((Bearing::Scoping, format!("{DECLARED}{}", node.word())));
+pub fn construct(node: Node) -> Option<(Relevance, String)> {
+    if node.kind() == NodeKind::Binding && has_unusual_name(node) {
+        return Some((Relevance::Scoping, format!("{DECLARED}{}", node.word())));
     }
-    NAMERS.iter().find_map(|(bearing, name)| Some((*bearing, name(node)?.to_owned())))
+    NAMERS.iter().find_map(|(relevance, name)| Some((*relevance, name(node)?.to_owned())))
 }
 
 /// Reduction leaves a letter, or a letter and a number, wherever any name will do.
@@ -57,7 +57,7 @@ fn has_unusual_name(node: Node) -> bool {
 }
 
 fn scoping(node: Node<'_>) -> Option<&str> {
-    use Kind::*;
+    use NodeKind::*;
     let head = || {
         let mut path = std::iter::once(node).chain(node.ancestors());
         path.find(|it| {
@@ -95,7 +95,7 @@ fn scoping(node: Node<'_>) -> Option<&str> {
 }
 
 fn rarity(node: Node<'_>) -> Option<&str> {
-    use Kind::*;
+    use NodeKind::*;
     Some(match node.kind() {
         _ if node.is(Flag::LoneSurrogates) => LONE_SURROGATE,
         _ if node.is(Flag::Optional) => "?.",
@@ -118,7 +118,7 @@ fn rarity(node: Node<'_>) -> Option<&str> {
 }
 
 fn operation(node: Node<'_>) -> Option<&str> {
-    use Kind::*;
+    use NodeKind::*;
     Some(match (node.kind(), node.word()) {
         (Unary | Binary, _) if is_mere_value(node) => return None,
         (Unary, "+") => "unary +",
@@ -162,10 +162,10 @@ fn is_in_argument(node: Node) -> bool {
 /// Minifiers treat the members of each of these families with one piece of code.
 fn built_in(node: Node<'_>) -> Option<&str> {
     let is_named = match node.kind() {
-        Kind::Reference => {
+        NodeKind::Reference => {
             node.is_free() && !is_constant(node) && node.parent().word() != "instanceof"
         }
-        Kind::Name => has_unusual_name(node),
+        NodeKind::Name => has_unusual_name(node),
         _ => false,
     };
     Some(match node.word() {
@@ -182,7 +182,7 @@ fn built_in(node: Node<'_>) -> Option<&str> {
 }
 
 fn container(node: Node<'_>) -> Option<&str> {
-    use Kind::*;
+    use NodeKind::*;
     Some(match node.kind() {
         Method if matches!(node.word(), "get" | "set") => "accessor",
         Function | Arrow | FunctionDeclaration | Method => "function",
@@ -203,12 +203,13 @@ fn container(node: Node<'_>) -> Option<&str> {
 
 /// `[console.log()]` and `(console.log(), 0)` are two of many ways to give a value an effect.
 fn only_carries_an_effect(node: Node) -> bool {
-    node.wrapped().parent().kind() != Kind::ExpressionStatement && node.children().any(Node::is_log)
+    node.wrapped().parent().kind() != NodeKind::ExpressionStatement
+        && node.children().any(Node::is_log)
 }
 
 /// Whether `node` is made of literals and operators alone.
 pub fn is_constant(node: Node) -> bool {
-    use Kind::*;
+    use NodeKind::*;
     match node.kind() {
         Reference => node.is_free() && matches!(node.word(), "undefined" | "NaN" | "Infinity"),
         Template => node.child(Role::Value).is_none(),
@@ -225,5 +226,6 @@ fn is_mere_value(node: Node) -> bool {
     let is_signed_literal = || node.word() == "-" && node.children().count() == 1;
     let holder = node.ancestors().find(|it| !is_constant(*it)).unwrap_or(node);
     is_constant(node)
-        && (is_signed_literal() || !(holder.is_log() || holder.kind() == Kind::ExpressionStatement))
+        && (is_signed_literal()
+            || !(holder.is_log() || holder.kind() == NodeKind::ExpressionStatement))
 }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::signature::signature;
 use crate::case::{Case, Compress, Goal, Options};
 use crate::minifier::Family;
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, FailureKind};
 
 #[derive(
     Debug,
@@ -152,13 +152,17 @@ impl Witness {
         let kind = failure.kind;
         let signature = || signature(self.stage(), &case.source, &failure.minified, case.goal);
         let cause = match kind {
-            Kind::Nondeterminism | Kind::StaleState => kind.to_string(),
-            Kind::Crash if !gist(&failure.detail).starts_with("killed by") => gist(&failure.detail),
-            Kind::NewerSyntax => failure.detail.clone(),
+            FailureKind::Nondeterminism | FailureKind::StaleState => kind.to_string(),
+            FailureKind::Crash if !gist(&failure.detail).starts_with("killed by") => {
+                gist(&failure.detail)
+            }
+            FailureKind::NewerSyntax => failure.detail.clone(),
             _ if !self.reduced => case.source.clone(),
-            Kind::BrokenSourceMap => gist(&failure.detail),
+            FailureKind::BrokenSourceMap => gist(&failure.detail),
             // One miscompilation shows as any of these, depending on the program around it.
-            Kind::InvalidOutput | Kind::NewFreeName | Kind::CapturedName => signature(),
+            FailureKind::InvalidOutput | FailureKind::NewFreeName | FailureKind::CapturedName => {
+                signature()
+            }
             _ if kind.is_behaviour() => signature(),
             _ => format!("{kind} {}", signature()),
         };
@@ -172,7 +176,7 @@ impl Witness {
         let unconfirmed = self.failure.evidence == crate::verdict::Evidence::Unconfirmed;
         let unlogged = matches!(
             self.failure.kind,
-            Kind::WrongBinding | Kind::CapturedName | Kind::NewFreeName
+            FailureKind::WrongBinding | FailureKind::CapturedName | FailureKind::NewFreeName
         );
         let Options { compress, mangle_top_level, mangle_properties, keep_names, target, .. } =
             self.case.options;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Finding, Witness};
 use crate::case::{Compress, Goal};
-use crate::verdict::{Evidence, Kind};
+use crate::verdict::{Evidence, FailureKind};
 
 const TITLE_CODE_LENGTH: usize = 60;
 
@@ -28,24 +28,24 @@ fn longest_backtick_run(text: &str) -> usize {
 
 pub(super) fn default_title(witness: &Witness) -> String {
     let what = match witness.failure.kind {
-        Kind::WrongValue => "Wrong result from",
-        Kind::WrongBinding => "Wrong global or export from",
-        Kind::LostThrow => "Exception lost in",
-        Kind::NewThrow => "New exception in",
-        Kind::OtherThrow => "Different exception from",
-        Kind::EndlessOutput => "Output never ends for",
-        Kind::InvalidOutput => "Invalid output for",
-        Kind::RejectedInput => "Valid input rejected:",
-        Kind::Crash => "Crash on",
-        Kind::Hang => "Hang on",
-        Kind::NewFreeName => "Name left unbound in",
-        Kind::Growth => "Second pass grows",
-        Kind::CapturedName => "Mangling captures a name in",
-        Kind::Nondeterminism => "Output varies between runs for",
-        Kind::StaleState => "Output depends on earlier inputs for",
-        Kind::NewerSyntax => "Syntax newer than the target for",
-        Kind::ChangedInterface => "Imports or exports change in",
-        Kind::BrokenSourceMap => "Wrong source map for",
+        FailureKind::WrongValue => "Wrong result from",
+        FailureKind::WrongBinding => "Wrong global or export from",
+        FailureKind::LostThrow => "Exception lost in",
+        FailureKind::NewThrow => "New exception in",
+        FailureKind::OtherThrow => "Different exception from",
+        FailureKind::EndlessOutput => "Output never ends for",
+        FailureKind::InvalidOutput => "Invalid output for",
+        FailureKind::RejectedInput => "Valid input rejected:",
+        FailureKind::Crash => "Crash on",
+        FailureKind::Hang => "Hang on",
+        FailureKind::NewFreeName => "Name left unbound in",
+        FailureKind::Growth => "Second pass grows",
+        FailureKind::CapturedName => "Mangling captures a name in",
+        FailureKind::Nondeterminism => "Output varies between runs for",
+        FailureKind::StaleState => "Output depends on earlier inputs for",
+        FailureKind::NewerSyntax => "Syntax newer than the target for",
+        FailureKind::ChangedInterface => "Imports or exports change in",
+        FailureKind::BrokenSourceMap => "Wrong source map for",
     };
     let words = witness
         .case
@@ -142,7 +142,10 @@ impl Finding {
             block("Run first, not minified", "js", &case.prelude);
         }
         block("Input", "js", &case.source);
-        if !matches!(failure.kind, Kind::Crash | Kind::Hang | Kind::RejectedInput) {
+        if !matches!(
+            failure.kind,
+            FailureKind::Crash | FailureKind::Hang | FailureKind::RejectedInput
+        ) {
             block(
                 "Output",
                 "js",
@@ -153,11 +156,11 @@ impl Finding {
             block("Problem", "text", &failure.detail);
         }
         let labels = match failure.kind {
-            Kind::Growth => ["First pass", "Second pass"],
-            Kind::CapturedName => ["Without mangling", "With mangling"],
+            FailureKind::Growth => ["First pass", "Second pass"],
+            FailureKind::CapturedName => ["Without mangling", "With mangling"],
             _ => ["Expected", "Actual"],
         };
-        if failure.expected != failure.actual && failure.kind != Kind::InvalidOutput {
+        if failure.expected != failure.actual && failure.kind != FailureKind::InvalidOutput {
             for (label, trace) in labels.into_iter().zip([&failure.expected, &failure.actual]) {
                 block(label, "text", if trace.is_empty() { "(nothing)" } else { trace });
             }

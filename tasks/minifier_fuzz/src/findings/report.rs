@@ -67,7 +67,7 @@ impl Report {
             text.push('\n');
         }
         if !self.findings.is_empty() {
-            text += "| Id | Status | Kind | Count | Title |\n|---|---|---|--:|---|\n";
+            text += "| Id | Status | FailureKind | Count | Title |\n|---|---|---|--:|---|\n";
         }
         for finding in &self.findings {
             let (id, status, kind) =

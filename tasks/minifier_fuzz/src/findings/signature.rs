@@ -3,22 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::constructs::{
-    BLOCK_FUNCTION, Bearing, DECLARED, LONE_SURROGATE, construct, is_constant,
+    BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Relevance, construct, is_constant,
 };
 use super::finding::{Stage, gist};
 use crate::case::Goal;
-use crate::syntax::{Kind, Node, Outline, Role, grammar_error};
+use crate::syntax::{Node, NodeKind, Outline, Role, grammar_error};
 
 struct Construct<'a> {
     node: Node<'a>,
-    bearing: Bearing,
+    relevance: Relevance,
     name: String,
 }
 
 /// Equal for reduced witnesses of one root cause, and different for different causes.
 pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
     let Ok(input) = Outline::parse(source, goal) else { return source.to_owned() };
-    let describe = |node| construct(node).map(|(bearing, name)| Construct { node, bearing, name });
+    let describe =
+        |node| construct(node).map(|(relevance, name)| Construct { node, relevance, name });
     let mut constructs: Vec<Construct> = input.nodes().filter_map(describe).collect();
     let mut heading = stage.to_string();
 
@@ -44,11 +45,11 @@ pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> Stri
 
 impl Construct<'_> {
     fn is_scoping(&self) -> bool {
-        self.bearing == Bearing::Scoping
+        self.relevance == Relevance::Scoping
     }
 
     fn is_rare(&self) -> bool {
-        self.is_scoping() || self.bearing == Bearing::Always
+        self.is_scoping() || self.relevance == Relevance::Always
     }
 }
 
@@ -64,8 +65,8 @@ fn keep_changed(constructs: &mut Vec<Construct>, input: &Outline, output: &Outli
         |it: &Construct| it.is_rare() || shape(it.node).is_some_and(|shape| surplus[&shape] > 0);
     // Where a value only moved, the cause lies in what it holds or what it passed.
     let only_moved =
-        constructs.iter().filter(|it| counts(it)).all(|it| it.node.kind() == Kind::Declarator);
-    constructs.retain(|it| counts(it) || (only_moved && it.bearing == Bearing::IfTouched));
+        constructs.iter().filter(|it| counts(it)).all(|it| it.node.kind() == NodeKind::Declarator);
+    constructs.retain(|it| counts(it) || (only_moved && it.relevance == Relevance::IfTouched));
 }
 
 /// Tells apart opposite mistakes with the same constructs.
@@ -86,9 +87,9 @@ fn names(constructs: &[Construct]) -> String {
     // These go wrong whichever built-in they meet.
     let has = |start: &str| constructs.iter().any(|it| it.name.starts_with(start));
     let (has_surrogate, has_odd_name) = (has(LONE_SURROGATE), has(DECLARED));
-    let counts = |it: &&Construct| match it.bearing {
-        Bearing::BuiltIn if it.node.kind() == Kind::Name => !has_surrogate && !has_odd_name,
-        Bearing::BuiltIn | Bearing::IfRemoved => !has_odd_name,
+    let counts = |it: &&Construct| match it.relevance {
+        Relevance::BuiltIn if it.node.kind() == NodeKind::Name => !has_surrogate && !has_odd_name,
+        Relevance::BuiltIn | Relevance::IfRemoved => !has_odd_name,
         _ => true,
     };
     let names: BTreeSet<&str> =
@@ -98,13 +99,13 @@ fn names(constructs: &[Construct]) -> String {
 
 /// A class or strict function that is gone while code from inside it remains. That code only
 /// serves to show which mode it runs in.
-fn lost_strict_context(input: &Outline, output: &Outline) -> Option<Kind> {
-    let is_strict = |node: &Node| node.kind().is_class() || node.kind() == Kind::Directive;
+fn lost_strict_context(input: &Outline, output: &Outline) -> Option<NodeKind> {
+    let is_strict = |node: &Node| node.kind().is_class() || node.kind() == NodeKind::Directive;
     let context = input.nodes().find(is_strict).filter(|_| input.goal() == Goal::Script)?;
     let context =
-        context.function().filter(|_| context.kind() == Kind::Directive).unwrap_or(context);
+        context.function().filter(|_| context.kind() == NodeKind::Directive).unwrap_or(context);
     let shows_mode = |node: Node| {
-        matches!(node.kind(), Kind::Assignment | Kind::Update | Kind::This)
+        matches!(node.kind(), NodeKind::Assignment | NodeKind::Update | NodeKind::This)
             || node.word() == "delete"
     };
     let remains = context.subtree().any(shows_mode) && output.nodes().any(shows_mode);
@@ -113,13 +114,13 @@ fn lost_strict_context(input: &Outline, output: &Outline) -> Option<Kind> {
 
 /// What has to be in the output for a construct to count as left alone.
 fn shape(node: Node<'_>) -> Option<(String, Vec<&'static str>)> {
-    let (bearing, name) = construct(node)?;
+    let (relevance, name) = construct(node)?;
     let is_operand = |child: &Node| {
-        bearing == Bearing::IfTouched
+        relevance == Relevance::IfTouched
             && !matches!(child.role(), Role::Body | Role::Then | Role::Else | Role::Statement)
     };
     let operand = |child: Node| match child.bare() {
-        child if is_constant(child) || child.kind() == Kind::Name => "constant",
+        child if is_constant(child) || child.kind() == NodeKind::Name => "constant",
         child => child.kind().into(),
     };
     Some((name, node.children().filter(is_operand).map(operand).collect()))

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use super::dice::Dice;
-use super::facts::{Facts, Kind};
+use super::facts::{BindingKind, Facts};
 
 /// Leaves out the letters that templates use as fixed names and as keys.
 const LETTERS: &[u8] = b"abcdfghijlnoqrstuw";
@@ -16,7 +16,7 @@ pub struct Name(usize);
 
 struct Binding {
     name: Name,
-    kind: Kind,
+    kind: BindingKind,
     /// The kinds of this binding and of all before it.
     kinds: Facts,
 }
@@ -35,7 +35,7 @@ impl Bindings {
     pub fn with_foreign(names: &[&str]) -> Self {
         let foreign = names.iter().map(|&name| name.to_owned()).collect();
         let mut bindings = Self { foreign, next_name: names.len(), ..Self::default() };
-        (0..names.len()).for_each(|index| bindings.expose(Name(index), Kind::Opaque));
+        (0..names.len()).for_each(|index| bindings.expose(Name(index), BindingKind::Opaque));
         bindings
     }
 
@@ -58,7 +58,7 @@ impl Bindings {
         }
     }
 
-    pub fn expose(&mut self, name: Name, kind: Kind) {
+    pub fn expose(&mut self, name: Name, kind: BindingKind) {
         self.reveal(name);
         self.visible.push(Binding { name, kind, kinds: self.kinds() | kind });
     }
@@ -77,7 +77,7 @@ impl Bindings {
     }
 
     /// A binding of this kind, more often a recent one.
-    pub fn pick(&self, kind: Kind, dice: &mut Dice) -> Option<Name> {
+    pub fn pick(&self, kind: BindingKind, dice: &mut Dice) -> Option<Name> {
         let count = self.of_kind(kind).count();
         let age = dice.below(count).min(dice.below(count + 1));
         self.of_kind(kind).nth(age)
@@ -85,8 +85,8 @@ impl Bindings {
 
     /// Hides a variable so that it can be shadowed, unless it is the last one that holes can use.
     pub fn hide_variable(&mut self, dice: &mut Dice) -> Option<Name> {
-        let name = self.pick(Kind::Var, dice)?;
-        let has_other = self.of_kind(Kind::Var).any(|other| other != name);
+        let name = self.pick(BindingKind::Var, dice)?;
+        let has_other = self.of_kind(BindingKind::Var).any(|other| other != name);
         has_other.then(|| {
             self.hidden.push(name);
             name
@@ -97,7 +97,7 @@ impl Bindings {
         self.hidden.retain(|hidden| *hidden != name);
     }
 
-    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Name> {
+    fn of_kind(&self, kind: BindingKind) -> impl Iterator<Item = Name> {
         let of_kind = self.visible.iter().rev().filter(move |binding| binding.kind == kind);
         of_kind.map(|binding| binding.name).filter(|name| !self.hidden.contains(name))
     }

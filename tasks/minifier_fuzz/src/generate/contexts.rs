@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use super::CONTEXT_MARKER;
-use super::facts::Kind;
+use super::facts::BindingKind;
 use super::writer::Writer;
 use crate::case::Goal;
 
@@ -209,7 +209,7 @@ impl Builder<'_> {
     fn name(&mut self) -> String {
         let bindings = &mut self.writer.bindings;
         let name = bindings.fresh_name();
-        bindings.expose(name, Kind::Opaque);
+        bindings.expose(name, BindingKind::Opaque);
         let mut text = String::new();
         bindings.write_name(name, &mut text);
         self.names.push(text.clone());

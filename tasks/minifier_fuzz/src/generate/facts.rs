@@ -13,7 +13,7 @@ use crate::assumption::{Assumption, Assumptions};
 /// of their own and never reach a hole that might convert them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString)]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum BindingKind {
     /// Any value; may be assigned.
     Var,
     /// Any value; never assigned.
@@ -100,8 +100,8 @@ impl Facts {
     }
 }
 
-impl From<Kind> for Facts {
-    fn from(kind: Kind) -> Self {
+impl From<BindingKind> for Facts {
+    fn from(kind: BindingKind) -> Self {
         Self(1 << kind as u32)
     }
 }

@@ -7,7 +7,7 @@
 //! | `«a¦b¦»` | one of the alternatives |
 //! | `@rule` | a production of that rule, in parentheses if it needs them |
 //! | `@rule‹template›`, `@it` | the same, with an expression that the rule's templates call `@it` |
-//! | `@$kind` | a binding of that [`Kind`] from the enclosing scopes |
+//! | `@$kind` | a binding of that [`BindingKind`] from the enclosing scopes |
 //! | `:1` after any of those, then `@1` | the same text again; a capture made inside `‹›` ends there |
 //! | `@A` | a new name, the same one throughout the template |
 //! | `@~A` | the same, but it may shadow a variable, which holes cannot read until `@+` |
@@ -18,7 +18,7 @@
 //! The last three print nothing, and swallow one space. A line break counts as one space, or as
 //! nothing after `¦`.
 
-use super::facts::{Facts, Kind, Transition};
+use super::facts::{BindingKind, Facts, Transition};
 use super::precedence::{self, Level};
 
 pub const LOCALS: usize = 8;
@@ -53,7 +53,7 @@ pub enum Node {
     },
     Local(usize),
     Expose {
-        kind: Kind,
+        kind: BindingKind,
         local: usize,
         depth: u8,
     },
@@ -80,7 +80,7 @@ pub enum Source {
     Rule(usize),
     Applied { rule: usize, argument: Sequence },
     Argument,
-    Binding(Kind),
+    Binding(BindingKind),
     Capture(usize),
 }
 
@@ -275,7 +275,7 @@ impl<'a> Parser<'a> {
         word
     }
 
-    fn kind(&mut self) -> Result<Kind, String> {
+    fn kind(&mut self) -> Result<BindingKind, String> {
         let name = self.word();
         name.parse().map_err(|_| format!("no kind `{name}`"))
     }

@@ -1,7 +1,5 @@
 use std::collections::BTreeSet;
 
-use strum::IntoEnumIterator;
-
 use super::*;
 use crate::assumption::COMMON;
 use crate::case::Goal;
@@ -14,7 +12,7 @@ fn settings(mode: Mode, avoid: Assumptions) -> Settings {
 }
 
 fn everything() -> Assumptions {
-    Assumption::iter().fold(Assumptions::NONE, |set, each| set.with(each, true))
+    Assumptions::all()
 }
 
 fn assert_valid(source: &str, goal: Goal) {
@@ -63,7 +61,7 @@ fn most_seeds_use_default_options_and_pinning_overrides_all() {
 #[test]
 fn every_program_parses_and_binds() {
     for (mode, seeds) in [(Mode::Programs, 10_000), (Mode::Contexts, 300), (Mode::Scopes, 2000)] {
-        for avoid in [COMMON, Assumptions::NONE, everything()] {
+        for avoid in [COMMON, Assumptions::empty(), everything()] {
             for seed in 0..seeds {
                 let case = generate(seed, &settings(mode, avoid));
                 assert_valid(&case.source, case.goal);
@@ -84,13 +82,17 @@ fn a_spliced_expression_is_valid_anywhere_and_reads_its_names() {
 
 #[test]
 fn every_production_is_reached() {
-    let facts = Facts::breaking_all_but(Assumptions::NONE) | Place::KeptNames;
+    let facts = Facts::breaking_all_but(Assumptions::empty()) | Place::KeptNames;
     let mut reached = BTreeSet::new();
     for seed in 0..60_000 {
         let mut writer = Writer::new(Dice::new(seed), facts);
         // Few programs declare one of these before the productions that call it.
         if seed % 4 == 0 {
-            for kind in [facts::Kind::Async, facts::Kind::Generator, facts::Kind::Class] {
+            for kind in [
+                facts::BindingKind::Async,
+                facts::BindingKind::Generator,
+                facts::BindingKind::Class,
+            ] {
                 let name = writer.bindings.fresh_name();
                 writer.bindings.expose(name, kind);
             }
@@ -136,9 +138,9 @@ fn avoiding_an_assumption_removes_the_code_that_breaks_it() {
         (GlobalsExist, "leaked"),
     ];
     for (assumption, telltale) in telltales {
-        let all_but_this = settings(Mode::Programs, everything().with(assumption, false));
+        let all_but_this = settings(Mode::Programs, everything() - assumption);
         assert!(some_program_contains(&all_but_this, telltale), "{assumption} is never broken");
-        let only_this = settings(Mode::Programs, Assumptions::of(&[assumption]));
+        let only_this = settings(Mode::Programs, Assumptions::only(assumption));
         assert!(!some_program_contains(&only_this, telltale), "{assumption} is broken anyway");
     }
 }

@@ -44,12 +44,14 @@ impl Filter {
             sender.send(stdout.take(limit as u64).read_to_end(&mut bytes).map(|_| bytes))
         });
 
-        let Ok(bytes) = output.recv_timeout(request.timeout()) else { return Ok(Minified::Hung) };
+        let Ok(bytes) = output.recv_timeout(request.time_limit()) else {
+            return Ok(Minified::Hung);
+        };
         let bytes = bytes?;
         if bytes.len() == limit {
             return Ok(Minified::Crashed("floods its output".to_owned()));
         }
-        if !process.ends_within(request.timeout())? {
+        if !process.ends_within(request.time_limit())? {
             return Ok(Minified::Hung);
         }
         let status = process.finish(Duration::ZERO)?;

@@ -1,5 +1,6 @@
 //! What each minifier is called, and what its documents let it assume.
 
+use enumset::enum_set;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use strum::{Display, EnumString};
@@ -21,31 +22,42 @@ pub enum Family {
 }
 
 /// No minifier keeps these, whether or not it says so.
-const UNIVERSAL: Assumptions = Assumptions::of(&[
-    FunctionNameUnused,
-    FunctionTextUnused,
-    ErrorTextUnused,
-    UnpatchedBuiltins,
-    TruthfulAnnotations,
-]);
+const UNIVERSAL: Assumptions = enum_set!(
+    FunctionNameUnused
+        | FunctionTextUnused
+        | ErrorTextUnused
+        | UnpatchedBuiltins
+        | TruthfulAnnotations
+);
 const TERSER: Assumptions =
-    Assumptions::of(&[PureCoercion, PurePropertyReads, PurePropertyWrites, CalleeUnused]);
-const SWC: Assumptions = TERSER.union(Assumptions::of(&[
-    NoTdzViolation,
-    FunctionLengthUnused,
-    NoWithStatement,
-    EvalDeclaresNothing,
-    NoBigintErrors,
-    NoBigintArguments,
-    NoSymbolCoercion,
-    PrivateTopLevel,
-]));
-const UGLIFY: Assumptions =
-    TERSER.union(Assumptions::of(&[FunctionLengthUnused, NoBigintErrors, NoBigintArguments]));
+    enum_set!(PureCoercion | PurePropertyReads | PurePropertyWrites | CalleeUnused);
+const SWC: Assumptions = enum_set!(
+    PureCoercion
+        | PurePropertyReads
+        | PurePropertyWrites
+        | CalleeUnused
+        | NoTdzViolation
+        | FunctionLengthUnused
+        | NoWithStatement
+        | EvalDeclaresNothing
+        | NoBigintErrors
+        | NoBigintArguments
+        | NoSymbolCoercion
+        | PrivateTopLevel
+);
+const UGLIFY: Assumptions = enum_set!(
+    PureCoercion
+        | PurePropertyReads
+        | PurePropertyWrites
+        | CalleeUnused
+        | FunctionLengthUnused
+        | NoBigintErrors
+        | NoBigintArguments
+);
 /// esbuild refuses an assignment to a constant on purpose, with a message that says so. It cannot
 /// be told that a file is a script, so it always reads `await` at the top level as the operator.
 const ESBUILD: Assumptions =
-    Assumptions::of(&[NoTdzViolation, HostGlobalsExist, NoConstAssignment, AwaitIsReserved]);
+    enum_set!(NoTdzViolation | HostGlobalsExist | NoConstAssignment | AwaitIsReserved);
 
 /// A native option, the value that switches an assumption, and whether that grants or withdraws it.
 /// The names are distinct enough between minifiers to share one table.
@@ -98,13 +110,15 @@ impl Family {
         if self == Self::Cmd {
             return assumed;
         }
-        assumed = assumed
-            .with(FunctionNameUnused, !options.keep_names)
-            .with(
-                PrivateTopLevel,
-                own.contains(PrivateTopLevel) || options.mangle && options.mangle_top_level,
-            )
-            .with(MangledPropertiesUnseen, options.mangle && options.mangle_properties);
+        if options.keep_names {
+            assumed -= FunctionNameUnused;
+        }
+        if options.mangle && options.mangle_top_level {
+            assumed |= PrivateTopLevel;
+        }
+        if options.mangle && options.mangle_properties {
+            assumed |= MangledPropertiesUnseen;
+        }
         let Some(native) = options.native.as_ref().and_then(|json| json.parse::<Value>().ok())
         else {
             return assumed;
@@ -112,7 +126,7 @@ impl Family {
         let is = |pointer: &str, value: bool| native.pointer(pointer) == Some(&Value::Bool(value));
         for &(pointer, value, assumption, granted) in SWITCHES {
             if is(pointer, value) {
-                assumed = assumed.with(assumption, granted);
+                assumed = if granted { assumed | assumption } else { assumed - assumption };
             }
         }
         // oxc keeps names only if every stage that runs is told to.
@@ -126,7 +140,7 @@ impl Family {
         let asked =
             native.pointer("/compress/keepNames").or(native.pointer("/mangle/keepNames")).is_some();
         if asked && keeps("compress") && (keeps("mangle") || !options.mangle) {
-            assumed = assumed.with(FunctionNameUnused, false);
+            assumed -= FunctionNameUnused;
         }
         assumed
     }

@@ -5,13 +5,13 @@ mod family;
 mod install;
 mod oxc;
 mod remote;
-mod subject;
+mod spec;
 
 pub use family::Family;
 pub use install::releases;
 pub use oxc::Embedded;
 pub use remote::EMBEDDED_ROLE;
-pub use subject::Subject;
+pub use spec::MinifierSpec;
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -40,23 +40,23 @@ pub struct Request<'a> {
     pub source_map: bool,
     /// How long a small input may take.
     #[serde(skip)]
-    pub patience: Duration,
+    pub timeout: Duration,
 }
 
 impl<'a> Request<'a> {
-    pub fn new(case: &'a Case, patience: Duration) -> Self {
+    pub fn new(case: &'a Case, timeout: Duration) -> Self {
         Self {
             source: Cow::Borrowed(&case.source),
             goal: case.goal,
             options: Cow::Borrowed(&case.options),
             source_map: false,
-            patience,
+            timeout,
         }
     }
 
-    /// The patience again for every 100 KB, since minifiers written in JavaScript need it.
-    fn timeout(&self) -> Duration {
-        self.patience * (1 + self.source.len() / 100_000) as u32
+    /// The timeout applies again for every 100 KB, since minifiers written in JavaScript need it.
+    fn time_limit(&self) -> Duration {
+        self.timeout * (1 + self.source.len() / 100_000) as u32
     }
 }
 

@@ -40,7 +40,7 @@ impl Remote {
 
 impl Minifier for Remote {
     fn minify(&mut self, request: &Request) -> Result<Minified> {
-        Ok(match self.0.ask(request, request.timeout())? {
+        Ok(match self.0.ask(request, request.time_limit())? {
             Reply::Answer(minified) => minified,
             Reply::Died(cause) => Minified::Crashed(cause),
             Reply::TimedOut => Minified::Hung,

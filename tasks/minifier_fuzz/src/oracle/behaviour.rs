@@ -2,19 +2,19 @@
 
 use anyhow::Result;
 
-use super::{Consult, Judge, Remark, Rigor, contexts};
+use super::{Judge, JudgeConfig, Remark, V8Use, contexts};
 use crate::assumption::Assumption;
 use crate::case::{Case, Goal};
 use crate::engine::{Engine, Program, Run, Trace};
 use crate::minifier::Family;
 use crate::syntax;
-use crate::verdict::{Evidence, Failure, Kind, Oracle, Skip, Verdict};
+use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// Output may be slower than its input, but not by this much.
 const OUTPUT_FUEL_FACTOR: u32 = 4;
 
-pub(super) fn program<'a>(case: &'a Case, source: &'a str, rigor: Rigor) -> Program<'a> {
-    let Rigor { fuel, session, .. } = rigor;
+pub(super) fn program<'a>(case: &'a Case, source: &'a str, config: JudgeConfig) -> Program<'a> {
+    let JudgeConfig { fuel, session, .. } = config;
     Program {
         source: source.into(),
         goal: case.goal,
@@ -29,9 +29,9 @@ pub(super) fn compiles(
     engine: &mut dyn Engine,
     case: &Case,
     source: &str,
-    rigor: Rigor,
+    config: JudgeConfig,
 ) -> Result<bool> {
-    let program = program(case, source, Rigor { fuel: 0, session: None, ..rigor });
+    let program = program(case, source, JudgeConfig { fuel: 0, session: None, ..config });
     Ok(!matches!(engine.run(&program)?, Run::Invalid(_)))
 }
 
@@ -40,11 +40,11 @@ impl Judge {
         &mut self,
         case: &Case,
         minified: &Result<String, Failure>,
-        rigor: Rigor,
+        config: JudgeConfig,
     ) -> Result<Verdict> {
-        let verdict = self.ask_engines(case, minified, rigor)?;
+        let verdict = self.ask_engines(case, minified, config)?;
         Ok(match verdict.failure() {
-            Some(failure) if self.only_v8_rejects(case, failure, rigor)? => {
+            Some(failure) if self.only_v8_rejects(case, failure, config)? => {
                 Verdict::Skipped(Skip::EnginesDisagree, failure.detail.clone())
             }
             _ => verdict,
@@ -52,25 +52,30 @@ impl Judge {
     }
 
     /// V8 rejects some valid text, such as `f([0], [a] = b)`, so a second parser must agree.
-    fn only_v8_rejects(&mut self, case: &Case, failure: &Failure, rigor: Rigor) -> Result<bool> {
-        Ok((failure.kind, failure.evidence) == (Kind::InvalidOutput, Evidence::V8)
+    fn only_v8_rejects(
+        &mut self,
+        case: &Case,
+        failure: &Failure,
+        config: JudgeConfig,
+    ) -> Result<bool> {
+        Ok((failure.kind, failure.evidence) == (FailureKind::InvalidOutput, Evidence::V8)
             && syntax::validate(&failure.minified, case.goal).is_ok()
-            && compiles(self.quickjs.as_mut(), case, &failure.minified, rigor)?)
+            && compiles(self.quickjs.as_mut(), case, &failure.minified, config)?)
     }
 
     fn ask_engines(
         &mut self,
         case: &Case,
         minified: &Result<String, Failure>,
-        rigor: Rigor,
+        config: JudgeConfig,
     ) -> Result<Verdict> {
-        if let (Consult::Only, Some(v8)) = (rigor.consult, &mut self.v8) {
-            return Ok(attested(compare(v8.as_mut(), case, minified, rigor)?.0, Evidence::V8));
+        if let (V8Use::Only, Some(v8)) = (config.v8_use, &mut self.v8) {
+            return Ok(attested(compare(v8.as_mut(), case, minified, config)?.0, Evidence::V8));
         }
-        let (first, fuel_used) = compare(self.quickjs.as_mut(), case, minified, rigor)?;
+        let (first, fuel_used) = compare(self.quickjs.as_mut(), case, minified, config)?;
         self.fuel_used = fuel_used;
         let first = attested(first, Evidence::Unconfirmed);
-        if rigor.consult == Consult::Never {
+        if config.v8_use == V8Use::Never {
             return Ok(first);
         }
         let unreliable = || {
@@ -80,8 +85,8 @@ impl Judge {
         let wants_v8 = match &first {
             Verdict::Equivalent if self.v8.is_none() => false,
             Verdict::Equivalent => {
-                rigor.consult == Consult::Always
-                    || (rigor.consult == Consult::WhereUnreliable && unreliable())
+                config.v8_use == V8Use::Always
+                    || (config.v8_use == V8Use::WhereUnreliable && unreliable())
             }
             Verdict::Skipped(
                 Skip::OutOfFuel | Skip::OutOfMemory | Skip::TooMuchOutput | Skip::Imports,
@@ -94,7 +99,7 @@ impl Judge {
         }
         let Some(v8) = &mut self.v8 else {
             let needs_engine = |failure: &Failure| {
-                failure.kind.is_behaviour() || failure.kind == Kind::InvalidOutput
+                failure.kind.is_behaviour() || failure.kind == FailureKind::InvalidOutput
             };
             return Ok(if first.failure().is_some_and(needs_engine) && unreliable() {
                 Skip::NeedsV8.into()
@@ -102,7 +107,7 @@ impl Judge {
                 first
             });
         };
-        let (second, _) = compare(v8.as_mut(), case, minified, rigor)?;
+        let (second, _) = compare(v8.as_mut(), case, minified, config)?;
         self.remarks.count(Remark::RanOnV8);
         Ok(match (first, second) {
             // V8 takes some text that the specification does not, and a minifier need not.
@@ -131,9 +136,9 @@ impl Judge {
         &mut self,
         case: &Case,
         failure: &Failure,
-        rigor: Rigor,
+        config: JudgeConfig,
     ) -> Result<bool> {
-        let program = program(case, &case.source, Rigor { session: None, ..rigor });
+        let program = program(case, &case.source, JudgeConfig { session: None, ..config });
         // QuickJS is cheaper, and a trace that both engines give is no accident.
         for engine in [Some(&mut self.quickjs), self.v8.as_mut()].into_iter().flatten() {
             if matches!(engine.run(&program)?, Run::Finished(trace) if shown(&trace, failure.kind) == failure.expected)
@@ -147,7 +152,7 @@ impl Judge {
 
 fn attested(mut verdict: Verdict, evidence: Evidence) -> Verdict {
     if let Verdict::Failed(failure) = &mut verdict
-        && !matches!(failure.kind, Kind::Crash | Kind::Hang)
+        && !matches!(failure.kind, FailureKind::Crash | FailureKind::Hang)
     {
         failure.evidence = evidence;
     }
@@ -159,15 +164,15 @@ fn compare(
     engine: &mut dyn Engine,
     case: &Case,
     minified: &Result<String, Failure>,
-    rigor: Rigor,
+    config: JudgeConfig,
 ) -> Result<(Verdict, u32)> {
-    let expected = match (engine.run(&program(case, &case.source, rigor))?, minified) {
+    let expected = match (engine.run(&program(case, &case.source, config))?, minified) {
         (Run::Invalid(error), _) => return Ok((explain_invalid(case, error), 0)),
         (_, Err(failure)) => return Ok((failure.clone().into(), 0)),
         (Run::Exhausted(skip), _) => return Ok((skip.into(), 0)),
         (Run::Finished(trace), Ok(_)) => trace,
     };
-    if rigor.contexts
+    if config.contexts
         && let Some(context) = contexts::first_to_disagree(&expected)
     {
         return Ok((Verdict::Skipped(Skip::ContextsDisagree, context), 0));
@@ -178,16 +183,16 @@ fn compare(
             .comparing(shown(&expected, kind), actual)
             .into()
     };
-    let rigor = Rigor { fuel: rigor.fuel.saturating_mul(OUTPUT_FUEL_FACTOR), ..rigor };
-    let verdict = match engine.run(&program(case, minified, rigor))? {
+    let config = JudgeConfig { fuel: config.fuel.saturating_mul(OUTPUT_FUEL_FACTOR), ..config };
+    let verdict = match engine.run(&program(case, minified, config))? {
         Run::Invalid(error) => {
-            fail(Kind::InvalidOutput, &error, &format!("does not parse: {error}\n"))
+            fail(FailureKind::InvalidOutput, &error, &format!("does not parse: {error}\n"))
         }
         Run::Exhausted(Skip::EngineCrash) => Skip::EngineCrash.into(),
         Run::Exhausted(limit) => {
-            fail(Kind::EndlessOutput, "", &format!("does not end ({limit})\n"))
+            fail(FailureKind::EndlessOutput, "", &format!("does not end ({limit})\n"))
         }
-        Run::Finished(actual) => match difference(case, rigor, &expected, &actual) {
+        Run::Finished(actual) => match difference(case, config, &expected, &actual) {
             Some(kind) => fail(kind, "", &shown(&actual, kind)),
             None => Verdict::Equivalent,
         },
@@ -205,15 +210,20 @@ fn explain_invalid(case: &Case, error: String) -> Verdict {
 }
 
 /// The part of a trace that shows a failure of this kind.
-fn shown(trace: &Trace, kind: Kind) -> String {
-    if kind == Kind::WrongBinding { trace.bindings.clone() } else { trace.to_string() }
+fn shown(trace: &Trace, kind: FailureKind) -> String {
+    if kind == FailureKind::WrongBinding { trace.bindings.clone() } else { trace.to_string() }
 }
 
-fn difference(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> Option<Kind> {
+fn difference(
+    case: &Case,
+    config: JudgeConfig,
+    expected: &Trace,
+    actual: &Trace,
+) -> Option<FailureKind> {
     if expected.log == actual.log && expected.ending == actual.ending {
         let differ = expected.bindings != actual.bindings
-            && !bindings_may_differ(case, rigor, expected, actual);
-        return differ.then_some(Kind::WrongBinding);
+            && !bindings_may_differ(case, config, expected, actual);
+        return differ.then_some(FailureKind::WrongBinding);
     }
     // A throw is the same event whether it ends the program or is caught and logged.
     let is_throw = |line: &&str| line.starts_with("threw ") || line.contains("Error>");
@@ -224,16 +234,20 @@ fn difference(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> Op
         [&expected, &actual].map(|trace| trace.lines().nth(shared).filter(is_throw));
     let count = |trace: &str, line| trace.lines().filter(|other| *other == line).count();
     Some(match (left, right) {
-        (Some(_), Some(_)) => Kind::OtherThrow,
+        (Some(_), Some(_)) => FailureKind::OtherThrow,
         // A lost or added line also moves a later throw.
-        (Some(line), None) if count(&expected, line) != count(&actual, line) => Kind::LostThrow,
-        (None, Some(line)) if count(&expected, line) != count(&actual, line) => Kind::NewThrow,
-        _ => Kind::WrongValue,
+        (Some(line), None) if count(&expected, line) != count(&actual, line) => {
+            FailureKind::LostThrow
+        }
+        (None, Some(line)) if count(&expected, line) != count(&actual, line) => {
+            FailureKind::NewThrow
+        }
+        _ => FailureKind::WrongValue,
     })
 }
 
-fn bindings_may_differ(case: &Case, rigor: Rigor, expected: &Trace, actual: &Trace) -> bool {
-    let assumed = rigor.assumptions(case);
+fn bindings_may_differ(case: &Case, config: JudgeConfig, expected: &Trace, actual: &Trace) -> bool {
+    let assumed = config.assumptions(case);
     // esbuild declares its helpers at the top level.
     let only_helpers_added = || {
         let kept = actual.bindings.lines().filter(|line| expected.bindings.contains(line));
@@ -241,7 +255,7 @@ fn bindings_may_differ(case: &Case, rigor: Rigor, expected: &Trace, actual: &Tra
     };
     assumed.contains(Assumption::MangledPropertiesUnseen)
         || (case.goal == Goal::Script && assumed.contains(Assumption::PrivateTopLevel))
-        || (rigor.family == Family::Esbuild && only_helpers_added())
+        || (config.family == Family::Esbuild && only_helpers_added())
         // What a program leaves behind when it dies is of use to no one.
         || !expected.ending.is_empty()
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use javascript_globals::GLOBALS;
 
-use super::{Judge, Rigor, behaviour};
+use super::{Judge, JudgeConfig, behaviour};
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::Case;
 use crate::engine::{Run, as_expression};
 use crate::syntax;
-use crate::verdict::{Evidence, Failure, Kind, Skip};
+use crate::verdict::{Evidence, Failure, FailureKind, Skip};
 
 const MONITOR: &str = include_str!("../../js/monitor.js");
 /// The probes are calls, and calls burn fuel.
@@ -23,7 +23,7 @@ pub struct Breaches {
 impl Breaches {
     fn add(&mut self, assumption: Assumption, count: usize, among: Assumptions) {
         if count > 0 && among.contains(assumption) {
-            self.broken = self.broken.with(assumption, true);
+            self.broken |= assumption;
             self.count += count;
         }
     }
@@ -37,16 +37,16 @@ impl Judge {
         case: &Case,
         failure: &Failure,
         among: Assumptions,
-        rigor: Rigor,
+        config: JudgeConfig,
     ) -> Result<Result<Breaches, Skip>> {
         let mut breaches = Breaches::default();
-        if matches!(failure.kind, Kind::CapturedName | Kind::NewFreeName) {
+        if matches!(failure.kind, FailureKind::CapturedName | FailureKind::NewFreeName) {
             let count = syntax::count_with_statements(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoWithStatement, count, among);
         }
         let const_assignments =
             || syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
-        if failure.kind == Kind::RejectedInput {
+        if failure.kind == FailureKind::RejectedInput {
             breaches.add(Assumption::NoConstAssignment, const_assignments(), among);
         }
         if among.contains(Assumption::AwaitIsReserved) {
@@ -73,17 +73,17 @@ impl Judge {
             serde_json::to_string(&[declared, from_host])?
         );
         let watched = Case { source, goal: case.goal, prelude, ..Case::default() };
-        let rigor = Rigor {
+        let config = JudgeConfig {
             session: None,
-            fuel: rigor.fuel.saturating_mul(MONITORED_FUEL_FACTOR),
-            ..rigor
+            fuel: config.fuel.saturating_mul(MONITORED_FUEL_FACTOR),
+            ..config
         };
         // QuickJS does not notice the dead zone when it refuses a write to a constant.
         let needs_v8 = failure.evidence == Evidence::V8 || const_assignments() > 0;
         let engines = [Some(&mut self.quickjs), self.v8.as_mut().filter(|_| needs_v8)];
         let mut unwatched = Some(Skip::Unmonitored);
         for engine in engines.into_iter().flatten() {
-            let trace = match engine.run(&behaviour::program(&watched, &watched.source, rigor))? {
+            let trace = match engine.run(&behaviour::program(&watched, &watched.source, config))? {
                 Run::Finished(trace) => trace,
                 Run::Exhausted(skip @ (Skip::OutOfStack | Skip::OutOfMemory)) => {
                     return Ok(Err(skip));

@@ -2,56 +2,56 @@
 
 use anyhow::Result;
 
-use super::{Hearing, output_of};
+use super::{OracleInput, output_of};
 use crate::case::Goal;
 use crate::minifier::Request;
 use crate::process::{Phase, measure};
 use crate::syntax;
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, FailureKind};
 
 /// No syntax appears that is newer than both the target and the input.
-pub(super) fn check_target(hearing: &mut Hearing) -> Option<Failure> {
-    let target = hearing.case.options.target?;
-    if !hearing.rigor.family.is_given_target(target) {
-        hearing.judge.remarks.count(super::Remark::NoTarget);
+pub(super) fn check_target(input: &mut OracleInput) -> Option<Failure> {
+    let target = input.case.options.target?;
+    if !input.config.family.is_given_target(target) {
+        input.judge.remarks.count(super::Remark::NoTarget);
         return None;
     }
-    let edition = |text| measure(Phase::Parse, || syntax::edition(text, hearing.case.goal)).ok();
-    let (year, construct) = edition(hearing.minified)?;
-    (year > target && year > edition(&hearing.case.source)?.0)
-        .then(|| hearing.fail(Kind::NewerSyntax, format!("{construct} is ES{year}")))
+    let edition = |text| measure(Phase::Parse, || syntax::edition(text, input.case.goal)).ok();
+    let (year, construct) = edition(input.minified)?;
+    (year > target && year > edition(&input.case.source)?.0)
+        .then(|| input.fail(FailureKind::NewerSyntax, format!("{construct} is ES{year}")))
 }
 
 /// A module keeps its export names and its imports.
-pub(super) fn check_interface(hearing: &Hearing) -> Option<Failure> {
-    if hearing.case.goal != Goal::Module {
+pub(super) fn check_interface(input: &OracleInput) -> Option<Failure> {
+    if input.case.goal != Goal::Module {
         return None;
     }
     let interface = |text| measure(Phase::Parse, || syntax::interface(text)).ok();
-    let (before, after) = (interface(&hearing.case.source)?, interface(hearing.minified)?);
+    let (before, after) = (interface(&input.case.source)?, interface(input.minified)?);
     let detail =
         if before.exports == after.exports { "the imports differ" } else { "the exports differ" };
     (before != after).then(|| {
-        hearing
-            .fail(Kind::ChangedInterface, detail)
+        input
+            .fail(FailureKind::ChangedInterface, detail)
             .comparing(format!("{before:#?}\n"), format!("{after:#?}\n"))
     })
 }
 
 /// The source map decodes, points inside both texts, and names what was renamed.
-pub(super) fn check_source_map(hearing: &mut Hearing) -> Result<Option<Failure>> {
-    let case = hearing.case;
-    let request = Request { source_map: true, ..Request::new(case, hearing.rigor.patience) };
-    let minified = measure(Phase::Minify, || hearing.judge.minifier.minify(&request))?;
-    Ok(match output_of(minified, hearing.oracle) {
+pub(super) fn check_source_map(input: &mut OracleInput) -> Result<Option<Failure>> {
+    let case = input.case;
+    let request = Request { source_map: true, ..Request::new(case, input.config.timeout) };
+    let minified = measure(Phase::Minify, || input.judge.minifier.minify(&request))?;
+    Ok(match output_of(minified, input.oracle) {
         Err(failure) => Some(failure),
         Ok((code, Some(map))) => {
             measure(Phase::Parse, || syntax::check_source_map(&case.source, &code, &map, case.goal))
                 .err()
-                .map(|fault| hearing.fail(Kind::BrokenSourceMap, fault))
+                .map(|fault| input.fail(FailureKind::BrokenSourceMap, fault))
         }
         Ok((_, None)) => {
-            hearing.judge.remarks.count(super::Remark::NoSourceMap);
+            input.judge.remarks.count(super::Remark::NoSourceMap);
             None
         }
     })

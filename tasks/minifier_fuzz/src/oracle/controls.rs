@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Consult, Judge, Rigor};
+use super::{Judge, JudgeConfig, V8Use};
 use crate::case::{Case, Options};
 use crate::minifier::{Minified, Minifier, Request};
 use crate::verdict::{Oracle, Verdict};
@@ -41,15 +41,14 @@ impl Minifier for Planted {
 }
 
 impl Judge {
-    pub fn pass_controls(&mut self, oracles: &[Oracle], rigor: Rigor) -> Result<()> {
-        let consult =
-            if rigor.consult == Consult::Only { Consult::Only } else { Consult::ToConfirm };
-        let rigor = Rigor { contexts: false, consult, ..rigor };
+    pub fn pass_controls(&mut self, oracles: &[Oracle], config: JudgeConfig) -> Result<()> {
+        let v8_use = if config.v8_use == V8Use::Only { V8Use::Only } else { V8Use::ToConfirm };
+        let config = JudgeConfig { contexts: false, v8_use, ..config };
         for &(name, source, from, to) in if oracles == [Oracle::Behaviour] { RUN } else { STATIC } {
             let options = Options { mangle: true, ..Options::default() };
             let case = Case { source: source.to_owned(), options, ..Case::default() };
             let real = std::mem::replace(&mut self.minifier, Box::new(Planted { from, to }));
-            let verdict = self.ask(oracles, &case, rigor);
+            let verdict = self.ask(oracles, &case, config);
             self.minifier = real;
             let verdict = verdict?;
             let outcome = format!("{} {}", verdict.name(), verdict.reason());

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Consult, Judge, Rigor};
+use super::{Judge, JudgeConfig, V8Use};
 use crate::case::Case;
 use crate::syntax::{self, Visibility};
 use crate::verdict::{Oracle, Skip, Verdict};
@@ -24,14 +24,14 @@ impl Judge {
         &mut self,
         oracles: &[Oracle],
         case: &Case,
-        rigor: Rigor,
+        config: JudgeConfig,
     ) -> Result<Chain> {
         let mut chain = Chain {
-            verdict: self.ask(oracles, case, rigor)?,
+            verdict: self.ask(oracles, case, config)?,
             case: case.clone(),
             edits: Vec::new(),
         };
-        let mut output = self.output_fingerprint(case, rigor)?;
+        let mut output = self.output_fingerprint(case, config)?;
         let seed = xxh3_64(case.source.as_bytes());
         for step in 0..CHAIN_LENGTH {
             if chain.verdict != Verdict::Equivalent {
@@ -43,17 +43,19 @@ impl Judge {
             };
             let next = case.with_source(&edited.source);
             // Comparing with the text before the edit also checks the edit itself.
-            let consult =
-                if rigor.consult == Consult::Only { Consult::Only } else { Consult::Never };
+            let v8_use = if config.v8_use == V8Use::Only { V8Use::Only } else { V8Use::Never };
             let as_output = Ok(edited.source);
             if oracles == [Oracle::Behaviour]
-                && self.compare_behaviour(&chain.case, &as_output, Rigor { consult, ..rigor })?
-                    != Verdict::Equivalent
+                && self.compare_behaviour(
+                    &chain.case,
+                    &as_output,
+                    JudgeConfig { v8_use, ..config },
+                )? != Verdict::Equivalent
             {
                 chain.verdict = Verdict::Skipped(Skip::UnsoundEdit, edited.kind.to_owned());
                 break;
             }
-            let next_output = self.output_fingerprint(&next, rigor)?;
+            let next_output = self.output_fingerprint(&next, config)?;
             if let (true, Some((before, old)), Some((after, new))) =
                 (edited.cosmetic, &output, &next_output)
                 && before != after
@@ -62,13 +64,17 @@ impl Judge {
             }
             output = next_output;
             chain.edits.push(edited.kind.to_owned());
-            (chain.verdict, chain.case) = (self.ask(oracles, &next, rigor)?, next);
+            (chain.verdict, chain.case) = (self.ask(oracles, &next, config)?, next);
         }
         Ok(chain)
     }
 
-    fn output_fingerprint(&mut self, case: &Case, rigor: Rigor) -> Result<Option<(u128, String)>> {
-        let output = self.minify(case, Oracle::Behaviour, rigor.patience)?.ok();
+    fn output_fingerprint(
+        &mut self,
+        case: &Case,
+        config: JudgeConfig,
+    ) -> Result<Option<(u128, String)>> {
+        let output = self.minify(case, Oracle::Behaviour, config.timeout)?.ok();
         let visibility =
             Visibility { function_names: false, private_top_level: case.options.mangle_top_level };
         Ok(output.and_then(|text| {

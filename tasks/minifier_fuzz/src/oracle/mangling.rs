@@ -2,36 +2,36 @@
 
 use anyhow::Result;
 
-use super::Hearing;
+use super::OracleInput;
 use crate::assumption::Assumption;
 use crate::case::{Compress, Options};
 use crate::minifier::Family;
 use crate::process::{Phase, measure};
 use crate::syntax::{self, Visibility};
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, FailureKind};
 
-pub(super) fn check(hearing: &mut Hearing) -> Result<Option<Failure>> {
-    let case = hearing.case;
+pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
+    let case = input.case;
     // Mangled properties are other properties, and native options may switch mangling back on.
     if !case.options.mangle || case.options.mangle_properties {
         return Ok(None);
     }
     // Others may compress differently when they also mangle, or add code to keep names.
-    let is_oxc = hearing.rigor.family == Family::Oxc;
+    let is_oxc = input.config.family == Family::Oxc;
     let mut options = case.options.clone();
     if !is_oxc {
         (options.compress, options.keep_names) = (Compress::Off, false);
     }
     let mut output =
-        |mangle| hearing.minify(&case.with_options(Options { mangle, ..options.clone() }));
+        |mangle| input.minify(&case.with_options(Options { mangle, ..options.clone() }));
     let (unmangled, mangled) = (output(false)?, if is_oxc { None } else { Some(output(true)?) });
     let (unmangled, mangled) = match (unmangled, mangled.transpose()) {
         (Ok(unmangled), Ok(mangled)) => (unmangled, mangled),
         (Err(failure), _) | (_, Err(failure)) => return Ok(Some(failure)),
     };
-    let mangled = mangled.as_deref().unwrap_or(hearing.minified);
+    let mangled = mangled.as_deref().unwrap_or(input.minified);
 
-    let private_top_level = hearing.rigor.assumptions(case).contains(Assumption::PrivateTopLevel);
+    let private_top_level = input.config.assumptions(case).contains(Assumption::PrivateTopLevel);
     let visibility = Visibility { function_names: false, private_top_level };
     let hash = |text| {
         measure(Phase::Parse, || syntax::fingerprint(text, case.goal, visibility))
@@ -40,7 +40,7 @@ pub(super) fn check(hearing: &mut Hearing) -> Result<Option<Failure>> {
     Ok(match (hash(&unmangled), hash(mangled)) {
         (Ok(plain), Ok(renamed)) if plain != renamed => {
             let detail = "mangling changes what a name refers to";
-            let failure = Failure::new(Kind::CapturedName, hearing.oracle, detail, mangled);
+            let failure = Failure::new(FailureKind::CapturedName, input.oracle, detail, mangled);
             Some(failure.comparing(unmangled + "\n", format!("{mangled}\n")))
         }
         _ => None,

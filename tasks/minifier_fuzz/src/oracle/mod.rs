@@ -26,7 +26,7 @@ use crate::engine::Engine;
 use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::process::{Phase, measure};
 use crate::syntax;
-use crate::verdict::{Failure, Kind, Oracle, Skip, Verdict};
+use crate::verdict::{Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// The oracles of `--invariants`, surest first.
 pub const INVARIANTS: &[Oracle] = &[
@@ -41,7 +41,7 @@ pub const INVARIANTS: &[Oracle] = &[
 
 /// When V8 is consulted, if it is at hand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Consult {
+pub enum V8Use {
     Never,
     /// When QuickJS sees a difference.
     ToConfirm,
@@ -54,20 +54,20 @@ pub enum Consult {
 
 /// How a verdict is reached, and how much it may cost.
 #[derive(Debug, Clone, Copy)]
-pub struct Rigor {
-    pub consult: Consult,
+pub struct JudgeConfig {
+    pub v8_use: V8Use,
     /// See [`crate::engine::Program::session`].
     pub session: Option<u64>,
     pub fuel: u32,
     /// How long the minifier may take over a small input.
-    pub patience: Duration,
+    pub timeout: Duration,
     /// Whether the program comes from `--contexts`, and so must agree with itself.
     pub contexts: bool,
     pub family: Family,
     pub also_assumed: Assumptions,
 }
 
-impl Rigor {
+impl JudgeConfig {
     fn assumptions(self, case: &Case) -> Assumptions {
         self.family.assumptions(&case.options).union(self.also_assumed)
     }
@@ -84,21 +84,21 @@ pub struct Judge {
 }
 
 /// A case and its output, as the oracles that need no engine see them.
-struct Hearing<'a> {
+struct OracleInput<'a> {
     judge: &'a mut Judge,
     case: &'a Case,
     minified: &'a str,
-    rigor: Rigor,
+    config: JudgeConfig,
     oracle: Oracle,
 }
 
-impl Hearing<'_> {
-    fn fail(&self, kind: Kind, detail: impl Into<String>) -> Failure {
+impl OracleInput<'_> {
+    fn fail(&self, kind: FailureKind, detail: impl Into<String>) -> Failure {
         Failure::new(kind, self.oracle, detail, self.minified)
     }
 
     fn minify(&mut self, case: &Case) -> Result<Result<String, Failure>> {
-        self.judge.minify(case, self.oracle, self.rigor.patience)
+        self.judge.minify(case, self.oracle, self.config.timeout)
     }
 }
 
@@ -113,34 +113,34 @@ impl Judge {
 
     /// Asks either [`Oracle::Behaviour`] alone, or any of [`INVARIANTS`]. The verdict is never
     /// `assumed`: that takes [`Judge::breaches`] and a reduction.
-    pub fn ask(&mut self, oracles: &[Oracle], case: &Case, rigor: Rigor) -> Result<Verdict> {
+    pub fn ask(&mut self, oracles: &[Oracle], case: &Case, config: JudgeConfig) -> Result<Verdict> {
         if oracles == [Oracle::Behaviour] {
-            let minified = self.minify(case, Oracle::Behaviour, rigor.patience)?;
-            return self.compare_behaviour(case, &minified, rigor);
+            let minified = self.minify(case, Oracle::Behaviour, config.timeout)?;
+            return self.compare_behaviour(case, &minified, config);
         }
         let free_in_input =
             match measure(Phase::Parse, || syntax::free_names(&case.source, case.goal)) {
                 Ok(names) => names,
                 Err(error) => return Ok(Verdict::Skipped(Skip::InvalidInput, error)),
             };
-        let minified = match self.minify(case, oracles[0], rigor.patience)? {
+        let minified = match self.minify(case, oracles[0], config.timeout)? {
             Ok(minified) => minified,
             Err(failure) => return Ok(failure.into()),
         };
         for &oracle in oracles {
-            let hearing = &mut Hearing { judge: self, case, minified: &minified, rigor, oracle };
+            let input = &mut OracleInput { judge: self, case, minified: &minified, config, oracle };
             let failure = match oracle {
-                Oracle::FreeNames => free_names::check(hearing, &free_in_input),
-                Oracle::Mangling => mangling::check(hearing)?,
-                Oracle::Target => contracts::check_target(hearing),
-                Oracle::Interface => contracts::check_interface(hearing),
-                Oracle::SourceMap => contracts::check_source_map(hearing)?,
-                Oracle::Repeatability => repeatability::check(hearing)?,
-                Oracle::SecondPass => second_pass::check(hearing)?,
+                Oracle::FreeNames => free_names::check(input, &free_in_input),
+                Oracle::Mangling => mangling::check(input)?,
+                Oracle::Target => contracts::check_target(input),
+                Oracle::Interface => contracts::check_interface(input),
+                Oracle::SourceMap => contracts::check_source_map(input)?,
+                Oracle::Repeatability => repeatability::check(input)?,
+                Oracle::SecondPass => second_pass::check(input)?,
                 Oracle::Behaviour => unreachable!("asked alone"),
             };
             match failure {
-                Some(failure) if self.engines_compile(case, &failure, rigor)? => {
+                Some(failure) if self.engines_compile(case, &failure, config)? => {
                     return Ok(Verdict::Skipped(Skip::ParsersDisagree, failure.detail));
                 }
                 Some(failure) => return Ok(failure.into()),
@@ -151,12 +151,17 @@ impl Judge {
     }
 
     /// Whether output that oxc's checker calls invalid is taken by every engine at hand.
-    fn engines_compile(&mut self, case: &Case, failure: &Failure, rigor: Rigor) -> Result<bool> {
-        if failure.kind != Kind::InvalidOutput || rigor.consult == Consult::Never {
+    fn engines_compile(
+        &mut self,
+        case: &Case,
+        failure: &Failure,
+        config: JudgeConfig,
+    ) -> Result<bool> {
+        if failure.kind != FailureKind::InvalidOutput || config.v8_use == V8Use::Never {
             return Ok(false);
         }
         for engine in [Some(&mut self.quickjs), self.v8.as_mut()].into_iter().flatten() {
-            if !behaviour::compiles(engine.as_mut(), case, &failure.minified, rigor)? {
+            if !behaviour::compiles(engine.as_mut(), case, &failure.minified, config)? {
                 return Ok(false);
             }
         }
@@ -168,10 +173,10 @@ impl Judge {
         &mut self,
         case: &Case,
         oracle: Oracle,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Result<String, Failure>> {
         let minified =
-            measure(Phase::Minify, || self.minifier.minify(&Request::new(case, patience)))?;
+            measure(Phase::Minify, || self.minifier.minify(&Request::new(case, timeout)))?;
         Ok(output_of(minified, oracle).map(|(code, _)| code))
     }
 }
@@ -179,9 +184,9 @@ impl Judge {
 fn output_of(minified: Minified, oracle: Oracle) -> Result<(String, Option<String>), Failure> {
     let (kind, detail) = match minified {
         Minified::Output { code, map } => return Ok((code, map)),
-        Minified::Rejected(message) => (Kind::RejectedInput, message),
-        Minified::Crashed(message) => (Kind::Crash, message),
-        Minified::Hung => (Kind::Hang, String::new()),
+        Minified::Rejected(message) => (FailureKind::RejectedInput, message),
+        Minified::Crashed(message) => (FailureKind::Crash, message),
+        Minified::Hung => (FailureKind::Hang, String::new()),
     };
     Err(Failure::new(kind, oracle, detail, ""))
 }

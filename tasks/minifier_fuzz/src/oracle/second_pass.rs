@@ -2,27 +2,27 @@
 
 use anyhow::Result;
 
-use super::Hearing;
+use super::OracleInput;
 use crate::case::Options;
 use crate::minifier::Family;
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, FailureKind};
 
-pub(super) fn check(hearing: &mut Hearing) -> Result<Option<Failure>> {
-    let first = hearing.minified;
+pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
+    let first = input.minified;
     // A second round of property mangling would see other names.
     // esbuild would add its name-keeping helpers again.
-    let keep_names = hearing.case.options.keep_names && hearing.rigor.family != Family::Esbuild;
-    let options = Options { mangle_properties: false, keep_names, ..hearing.case.options.clone() };
-    let second = match hearing.minify(&hearing.case.with_source(first).with_options(options))? {
+    let keep_names = input.case.options.keep_names && input.config.family != Family::Esbuild;
+    let options = Options { mangle_properties: false, keep_names, ..input.case.options.clone() };
+    let second = match input.minify(&input.case.with_source(first).with_options(options))? {
         Ok(second) => second,
         Err(failure) => return Ok(Some(Failure { minified: first.to_owned(), ..failure })),
     };
     if second.len() > first.len() {
-        let failure = hearing.fail(Kind::Growth, "a second pass makes the output larger");
+        let failure = input.fail(FailureKind::Growth, "a second pass makes the output larger");
         return Ok(Some(failure.comparing(format!("{first}\n"), second + "\n")));
     }
     if second != first {
-        hearing.judge.remarks.missed_fixed_point((first.len() - second.len()) as u64);
+        input.judge.remarks.missed_fixed_point((first.len() - second.len()) as u64);
     }
     Ok(None)
 }

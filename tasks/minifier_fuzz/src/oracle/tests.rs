@@ -7,14 +7,14 @@ use crate::minifier::Embedded;
 use crate::syntax::Visibility;
 use crate::verdict::Evidence;
 
-const RIGOR: Rigor = Rigor {
-    consult: Consult::ToConfirm,
+const CONFIG: JudgeConfig = JudgeConfig {
+    v8_use: V8Use::ToConfirm,
     session: None,
     fuel: 100,
-    patience: Duration::from_secs(10),
+    timeout: Duration::from_secs(10),
     contexts: false,
     family: Family::Oxc,
-    also_assumed: Assumptions::NONE,
+    also_assumed: Assumptions::empty(),
 };
 
 struct Fake<F>(F);
@@ -53,8 +53,8 @@ fn generated(mode: Mode, seed: u64) -> Case {
     generate(seed, &Settings { mode, mangle: true, avoid: COMMON, pinned: None })
 }
 
-fn fault(judge: &mut Judge, oracle: Oracle, case: &Case) -> Option<Kind> {
-    match judge.ask(&[oracle], case, RIGOR).unwrap() {
+fn fault(judge: &mut Judge, oracle: Oracle, case: &Case) -> Option<FailureKind> {
+    match judge.ask(&[oracle], case, CONFIG).unwrap() {
         Verdict::Equivalent => None,
         Verdict::Failed(failure) => Some(failure.kind),
         other => panic!("{other:?} for {}", case.source),
@@ -62,7 +62,10 @@ fn fault(judge: &mut Judge, oracle: Oracle, case: &Case) -> Option<Kind> {
 }
 
 fn trace(engine: &mut QuickJs, case: &Case, session: Option<u64>) -> Run {
-    match engine.run(&behaviour::program(case, &case.source, Rigor { session, ..RIGOR })).unwrap() {
+    match engine
+        .run(&behaviour::program(case, &case.source, JudgeConfig { session, ..CONFIG }))
+        .unwrap()
+    {
         Run::Finished(trace) => Run::Finished(Trace { fuel_used: 0, ..trace }),
         other => other,
     }
@@ -70,7 +73,7 @@ fn trace(engine: &mut QuickJs, case: &Case, session: Option<u64>) -> Run {
 
 #[test]
 fn behaviour_catches_each_way_of_going_wrong() {
-    use Kind::*;
+    use FailureKind::*;
     for (source, from, to, kind) in [
         ("console.log([-0])", "-0", "0", WrongValue),
         ("console.log([, 1])", "[,", "[void 0,", WrongValue),
@@ -113,14 +116,14 @@ fn traces_ignore_what_a_minifier_may_change() {
 #[test]
 fn a_minifier_that_gives_no_output_is_at_fault_only_for_valid_input() {
     for (reply, kind) in [
-        (Minified::Rejected("no".into()), Kind::RejectedInput),
-        (Minified::Crashed("no".into()), Kind::Crash),
-        (Minified::Hung, Kind::Hang),
+        (Minified::Rejected("no".into()), FailureKind::RejectedInput),
+        (Minified::Crashed("no".into()), FailureKind::Crash),
+        (Minified::Hung, FailureKind::Hang),
     ] {
         let mut judge = judge_of(Fake(move |_: &Request| reply.clone()));
         for oracle in [Oracle::Behaviour, Oracle::FreeNames] {
             assert_eq!(fault(&mut judge, oracle, &script("1")), Some(kind));
-            let verdict = judge.ask(&[oracle], &script("let a, a"), RIGOR).unwrap();
+            let verdict = judge.ask(&[oracle], &script("let a, a"), CONFIG).unwrap();
             assert!(matches!(verdict, Verdict::Skipped(Skip::InvalidInput, _)), "{verdict:?}");
         }
     }
@@ -134,7 +137,7 @@ fn a_runaway_input_is_a_skip() {
         ("(function f() { f() })()", Skip::OutOfStack),
         ("for (const a = [];;) a.push(new ArrayBuffer(1 << 27))", Skip::OutOfMemory),
     ] {
-        let verdict = replacing("", "").ask(&[Oracle::Behaviour], &script(source), RIGOR);
+        let verdict = replacing("", "").ask(&[Oracle::Behaviour], &script(source), CONFIG);
         assert_eq!(verdict.unwrap(), skip.into(), "{source}");
     }
 }
@@ -153,7 +156,7 @@ fn a_difference_stands_only_if_the_second_engine_sees_it() {
     let (case, mut judge) = (script("console.log(1)"), replacing("1", "2"));
     let mut ask = |v8: Option<Box<dyn Engine>>| {
         judge.v8 = v8;
-        judge.ask(&[Oracle::Behaviour], &case, RIGOR).unwrap()
+        judge.ask(&[Oracle::Behaviour], &case, CONFIG).unwrap()
     };
     assert_eq!(ask(None).failure().unwrap().evidence, Evidence::Unconfirmed);
     assert_eq!(ask(Some(Box::new(Blind))), Skip::EnginesDisagree.into());
@@ -175,16 +178,20 @@ impl Engine for Fussy {
 
 #[test]
 fn output_is_invalid_only_if_a_second_parser_rejects_it() {
-    for consult in [Consult::Always, Consult::Only] {
+    for v8_use in [V8Use::Always, V8Use::Only] {
         let ask = |output| {
             let mut judge = replacing("0", output);
             judge.v8 = Some(Box::new(Fussy));
-            judge.ask(&[Oracle::Behaviour], &script("0"), Rigor { consult, ..RIGOR }).unwrap()
+            judge.ask(&[Oracle::Behaviour], &script("0"), JudgeConfig { v8_use, ..CONFIG }).unwrap()
         };
         assert_eq!(ask("'$'"), Verdict::Skipped(Skip::EnginesDisagree, "no dollars".into()));
         // oxc's checker does not read regular expressions, but QuickJS does.
         for invalid in ["$ $", "/($/"] {
-            assert_eq!(ask(invalid).failure().unwrap().kind, Kind::InvalidOutput, "{invalid}");
+            assert_eq!(
+                ask(invalid).failure().unwrap().kind,
+                FailureKind::InvalidOutput,
+                "{invalid}"
+            );
         }
     }
 }
@@ -192,17 +199,17 @@ fn output_is_invalid_only_if_a_second_parser_rejects_it() {
 #[test]
 fn a_missed_control_is_an_error() {
     let mut judge = replacing("", "");
-    judge.pass_controls(&[Oracle::Behaviour], RIGOR).unwrap();
-    judge.pass_controls(INVARIANTS, RIGOR).unwrap();
+    judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap();
+    judge.pass_controls(INVARIANTS, CONFIG).unwrap();
     judge.quickjs = Box::new(Blind);
-    let error = judge.pass_controls(&[Oracle::Behaviour], RIGOR).unwrap_err().to_string();
+    let error = judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap_err().to_string();
     assert!(error.starts_with("the control 'dropped effect' was missed"), "{error}");
 }
 
 #[test]
 fn contexts_must_agree_before_and_after() {
-    let rigor = Rigor { contexts: true, ..RIGOR };
-    let ask = |mut judge: Judge, case| judge.ask(&[Oracle::Behaviour], case, rigor).unwrap();
+    let config = JudgeConfig { contexts: true, ..CONFIG };
+    let ask = |mut judge: Judge, case| judge.ask(&[Oracle::Behaviour], case, config).unwrap();
     let context = |index| {
         format!("console.log('{}', {index}); console.log(0);", crate::generate::CONTEXT_MARKER)
     };
@@ -221,7 +228,7 @@ fn contexts_must_agree_before_and_after() {
 
 #[test]
 fn static_oracles_catch_a_wrong_minifier_and_pass_a_right_one() {
-    use {Kind::*, Oracle::*};
+    use {FailureKind::*, Oracle::*};
     let targeted =
         |source| script(source).with_options(Options { target: Some(2015), ..Options::default() });
     for (oracle, case, from, to, kind) in [
@@ -242,7 +249,7 @@ fn static_oracles_catch_a_wrong_minifier_and_pass_a_right_one() {
 fn a_fault_of_the_static_checker_is_not_the_minifiers() {
     let mut judge = replacing("var f; for (;;)", "for (var f;;)");
     let verdict =
-        judge.ask(&[Oracle::FreeNames], &script("function f() {} var f; for (;;);"), RIGOR);
+        judge.ask(&[Oracle::FreeNames], &script("function f() {} var f; for (;;);"), CONFIG);
     assert!(matches!(verdict, Ok(Verdict::Skipped(Skip::ParsersDisagree, _))), "{verdict:?}");
 }
 
@@ -251,12 +258,15 @@ fn a_captured_name_is_seen_in_code_that_never_runs() {
     let never_run = mangled("if (x) f(a => b => a)");
     let mut capturing = judge_of(controls::Planted { from: "b =>", to: "a =>" });
     let mut renaming = judge_of(controls::Planted { from: "b =>", to: "c =>" });
-    assert_eq!(fault(&mut capturing, Oracle::Mangling, &never_run), Some(Kind::CapturedName));
+    assert_eq!(
+        fault(&mut capturing, Oracle::Mangling, &never_run),
+        Some(FailureKind::CapturedName)
+    );
     assert_eq!(fault(&mut renaming, Oracle::Mangling, &never_run), None);
 
     let real = mangled(include_str!("../../../../seeds/mangle-catch-pattern-key-captured.js"));
     let verdict = fault(&mut judge_of(Embedded::default()), Oracle::Mangling, &real);
-    assert_eq!(verdict, Some(Kind::CapturedName));
+    assert_eq!(verdict, Some(FailureKind::CapturedName));
 }
 
 #[test]
@@ -275,7 +285,7 @@ fn a_wrong_source_map_is_caught() {
                 Minified::Output { code, map } => Minified::Output { code, map: map.map(corrupt) },
                 other => other,
             }));
-        assert_eq!(fault(&mut judge, Oracle::SourceMap, &case), Some(Kind::BrokenSourceMap));
+        assert_eq!(fault(&mut judge, Oracle::SourceMap, &case), Some(FailureKind::BrokenSourceMap));
     }
 }
 
@@ -298,7 +308,7 @@ impl Minifier for Counting {
 
 #[test]
 fn stale_state_is_told_from_nondeterminism() {
-    for (forgets, kind) in [(true, Kind::StaleState), (false, Kind::Nondeterminism)] {
+    for (forgets, kind) in [(true, FailureKind::StaleState), (false, FailureKind::Nondeterminism)] {
         let mut judge = judge_of(Counting { calls: 5, forgets });
         assert_eq!(fault(&mut judge, Oracle::Repeatability, &script("1")), Some(kind));
     }
@@ -324,7 +334,7 @@ fn edits_catch_a_minifier_that_comments_mislead() {
     let mut chain = |seed| {
         let case = script(&format!("function f(a) {{ return a + 'x'; }} console.log(f({seed}));"));
         assert_eq!(fault(&mut judge, Oracle::Behaviour, &case), None);
-        judge.ask_along_edits(&[Oracle::Behaviour], &case, RIGOR).unwrap()
+        judge.ask_along_edits(&[Oracle::Behaviour], &case, CONFIG).unwrap()
     };
     let seed = (0..20).find(|seed| chain(*seed).verdict.failure().is_some()).expect("a failure");
     let (first, again) = (chain(seed), chain(seed));
@@ -337,7 +347,8 @@ fn a_cosmetic_edit_that_changes_the_output_is_an_instability() {
     let unstable =
         |request: &Request| output(format!("{};{}", request.source, request.source.len()));
     let mut judge = judge_of(Fake(unstable));
-    let chain = judge.ask_along_edits(&[Oracle::Behaviour], &script("console.log('a', 1);"), RIGOR);
+    let chain =
+        judge.ask_along_edits(&[Oracle::Behaviour], &script("console.log('a', 1);"), CONFIG);
     assert_eq!(chain.unwrap().verdict, Verdict::Equivalent);
     assert!(!judge.remarks.instabilities.is_empty());
 }
@@ -346,7 +357,7 @@ fn a_cosmetic_edit_that_changes_the_output_is_an_instability() {
 fn a_breach_is_what_the_run_does_and_not_what_the_text_holds() {
     use Assumption::*;
     let mut judge = replacing("", "");
-    let failure = Failure::new(Kind::WrongValue, Oracle::Behaviour, "", "");
+    let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
     for (assumption, breaking, harmless) in [
         (NoTdzViolation, "try { a; let a } catch {}", "try { () => a; let a } catch {}"),
         (
@@ -382,22 +393,22 @@ fn a_breach_is_what_the_run_does_and_not_what_the_text_holds() {
         ),
     ] {
         let mut broken = |source| {
-            judge.breaches(&script(source), &failure, COMMON, RIGOR).unwrap().unwrap().broken
+            judge.breaches(&script(source), &failure, COMMON, CONFIG).unwrap().unwrap().broken
         };
-        assert_eq!(broken(breaking), Assumptions::of(&[assumption]), "{breaking}");
-        assert_eq!(broken(harmless), Assumptions::NONE, "{harmless}");
+        assert_eq!(broken(breaking), Assumptions::only(assumption), "{breaking}");
+        assert_eq!(broken(harmless), Assumptions::empty(), "{harmless}");
     }
 }
 
 #[test]
 fn generated_programs_break_no_assumption() {
     let mut judge = replacing("", "");
-    let failure = Failure::new(Kind::WrongValue, Oracle::Behaviour, "", "");
+    let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
     for mode in [Mode::Programs, Mode::Scopes, Mode::Contexts] {
         let mut breaks = |seed: &u64| {
             let case = generated(mode, *seed);
             let among = Family::Oxc.assumptions(&case.options);
-            judge.breaches(&case, &failure, among, RIGOR).unwrap() != Ok(Breaches::default())
+            judge.breaches(&case, &failure, among, CONFIG).unwrap() != Ok(Breaches::default())
         };
         let breaking: Vec<u64> = (0..200).filter(&mut breaks).collect();
         assert!(breaking.len() <= 2, "{mode:?} breaks assumptions on seeds {breaking:?}");
@@ -428,7 +439,7 @@ fn equal_fingerprints_mean_equal_traces() {
             keep_names: true,
             ..Options::default()
         };
-        let renamed = judge.minify(&case.with_options(options), Oracle::Behaviour, RIGOR.patience);
+        let renamed = judge.minify(&case.with_options(options), Oracle::Behaviour, CONFIG.timeout);
         let Ok(renamed) = renamed.unwrap() else { continue };
         let print =
             |text| syntax::fingerprint(text, case.goal, visibility).ok().map(|it| it.program);

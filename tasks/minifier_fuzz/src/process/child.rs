@@ -46,10 +46,10 @@ impl Guarded {
     }
 
     /// Waits for the child to end by itself, and says whether it did.
-    pub fn ends_within(&mut self, patience: Duration) -> io::Result<bool> {
+    pub fn ends_within(&mut self, timeout: Duration) -> io::Result<bool> {
         let mut waited = Duration::ZERO;
         while self.child.try_wait()?.is_none() {
-            if waited >= patience {
+            if waited >= timeout {
                 return Ok(false);
             }
             let pause = (waited / 4).max(Duration::from_micros(100));

@@ -7,15 +7,15 @@ use super::edit::{
 use super::inline::substitute;
 use super::rename::unused_name;
 use super::search::Search;
-use crate::syntax::{Flag, Kind, Node, Role};
+use crate::syntax::{Flag, Node, NodeKind, Role};
 
 /// The variable that a function is declared as or first assigned to.
 fn name_of(function: Node) -> Option<Node> {
     let owner = function.wrapped().parent();
     match function.kind() {
-        Kind::FunctionDeclaration => function.child(Role::Name),
-        _ if owner.kind() == Kind::Declarator => {
-            owner.child(Role::Target).filter(|target| target.kind() == Kind::Binding)
+        NodeKind::FunctionDeclaration => function.child(Role::Name),
+        _ if owner.kind() == NodeKind::Declarator => {
+            owner.child(Role::Target).filter(|target| target.kind() == NodeKind::Binding)
         }
         _ => None,
     }
@@ -23,7 +23,7 @@ fn name_of(function: Node) -> Option<Node> {
 
 fn call_of(callee: Node) -> Option<Node> {
     let call = callee.wrapped().parent();
-    let is_call = matches!(call.kind(), Kind::Call | Kind::New);
+    let is_call = matches!(call.kind(), NodeKind::Call | NodeKind::New);
     (is_call && callee.wrapped().role() == Role::Callee).then_some(call)
 }
 
@@ -35,14 +35,14 @@ fn uses_of_method(method: Node) -> Vec<Node> {
         return names.into_iter().flat_map(other_occurrences).chain([class]).collect();
     }
     let key = method.child(Role::Key).map(Node::word);
-    let members = method.outline().nodes().filter(|it| it.kind() == Kind::Member);
+    let members = method.outline().nodes().filter(|it| it.kind() == NodeKind::Member);
     members.filter(|member| member.child(Role::Key).map(Node::word) == key).collect()
 }
 
 /// The calls that evidently reach `function`.
 fn calls_of(function: Node) -> Vec<Node> {
     let callees = match name_of(function) {
-        _ if function.kind() == Kind::Method => uses_of_method(function),
+        _ if function.kind() == NodeKind::Method => uses_of_method(function),
         Some(name) => other_occurrences(name).collect(),
         None => vec![function],
     };
@@ -68,7 +68,7 @@ fn removal(function: Node) -> Option<Edit> {
 
 /// Puts `console.log()` in place of something that is only there for its effect.
 pub fn log_for_effect(search: &mut Search, node: Node) -> bool {
-    use Kind::*;
+    use NodeKind::*;
     if node.kind() == Declarator && node.child(Role::Target).is_some_and(|it| it.kind() != Binding)
     {
         let name = unused_name(node.outline());
@@ -110,11 +110,11 @@ pub fn inline(search: &mut Search, function: Node) -> bool {
 fn body_as_expression(function: Node, call: Node) -> Option<Edit> {
     let body = function.child(Role::Body)?;
     let value_of = |statement: Node<'_>| {
-        let is_plain = matches!(statement.kind(), Kind::ExpressionStatement | Kind::Return);
+        let is_plain = matches!(statement.kind(), NodeKind::ExpressionStatement | NodeKind::Return);
         statement.child(Role::Value).filter(|_| is_plain).map(Node::span)
     };
     let spans = match body.kind() {
-        Kind::FunctionBody => body.children().map(value_of).collect::<Option<Vec<_>>>()?,
+        NodeKind::FunctionBody => body.children().map(value_of).collect::<Option<Vec<_>>>()?,
         _ => vec![body.span()],
     };
     let mut edits = Vec::new();
@@ -141,8 +141,8 @@ fn body_as_statements(function: Node, call: Node) -> Option<Edit> {
         text += &format!("var {}{value}; ", target.text());
     }
     let mut result = Some(body);
-    if body.kind() == Kind::FunctionBody {
-        let last = body.children().find(|it| it.kind() == Kind::Return);
+    if body.kind() == NodeKind::FunctionBody {
+        let last = body.children().find(|it| it.kind() == NodeKind::Return);
         result = last.and_then(|it| it.child(Role::Value));
         text += &contents_after(body, last.map(Edit::remove).into_iter().collect())?;
     }
@@ -156,7 +156,7 @@ fn body_as_statements(function: Node, call: Node) -> Option<Edit> {
 /// Drops a parameter with its arguments. Where it was read, the first argument stands instead.
 pub fn drop_parameter(search: &mut Search, parameter: Node) -> bool {
     let list = parameter.parent();
-    if list.kind() != Kind::Parameters {
+    if list.kind() != NodeKind::Parameters {
         return false;
     }
     let position = list.children().position(|it| it == parameter).unwrap_or(0);
@@ -177,7 +177,7 @@ fn declaration(function: Node, name: &str) -> Option<String> {
     let list: Vec<&str> = parameters(function).into_iter().map(Node::text).collect();
     let body = function.child(Role::Body)?;
     let body = match body.kind() {
-        Kind::FunctionBody => body.text().to_owned(),
+        NodeKind::FunctionBody => body.text().to_owned(),
         _ => format!("{{ return {}; }}", body.text()),
     };
     Some(format!("{keyword}{star} {name}({}) {body} ", list.join(", ")))
@@ -185,7 +185,9 @@ fn declaration(function: Node, name: &str) -> Option<String> {
 
 /// Turns a function expression into a declaration, which is the form that reads best.
 pub fn declare_function(search: &mut Search, function: Node) -> bool {
-    if !matches!(function.kind(), Kind::Function | Kind::Arrow) || !is_open_expression(function) {
+    if !matches!(function.kind(), NodeKind::Function | NodeKind::Arrow)
+        || !is_open_expression(function)
+    {
         return false;
     }
     let (name, rest) = match (name_of(function), removal(function)) {
@@ -204,7 +206,7 @@ pub fn declare_function(search: &mut Search, function: Node) -> bool {
 
 /// Turns a method, accessor or constructor into a function, and its uses into calls of that.
 pub fn method_to_function(search: &mut Search, method: Node) -> bool {
-    if method.kind() != Kind::Method {
+    if method.kind() != NodeKind::Method {
         return false;
     }
     let name = unused_name(method.outline());
@@ -212,7 +214,8 @@ pub fn method_to_function(search: &mut Search, method: Node) -> bool {
     let statement = enclosing_statement(method);
     let mut edits = vec![Edit::insert(statement.start(), text)];
     for used in uses_of_method(method) {
-        if used.is(Flag::Expression) && (call_of(used).is_some() || used.kind() == Kind::Member) {
+        if used.is(Flag::Expression) && (call_of(used).is_some() || used.kind() == NodeKind::Member)
+        {
             let text = if method.word() == "get" { format!("{name}()") } else { name.clone() };
             edits.push(Edit::replace(used, &text));
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::edit::{Edit, other_occurrences};
 use super::search::Search;
-use crate::syntax::{Flag, Kind, Node, Outline, Role};
+use crate::syntax::{Flag, Node, NodeKind, Outline, Role};
 
 /// Delta debugging: tries to remove runs of `count` units, from all of them down to single ones,
 /// last first. `remove` returns whether the run is gone.
@@ -38,7 +38,7 @@ fn edits_in_chunks(search: &mut Search, list: fn(&Outline) -> Vec<Edit>) -> bool
 }
 
 pub fn comments(search: &mut Search, node: Node) -> bool {
-    node.kind() == Kind::Program
+    node.kind() == NodeKind::Program
         && edits_in_chunks(search, |outline| {
             let blank = |span: &Range<usize>| {
                 let breaks_line = outline.source()[span.clone()].contains('\n');
@@ -50,21 +50,23 @@ pub fn comments(search: &mut Search, node: Node) -> bool {
 
 /// Removes every function, class and simple variable that nothing else mentions, in one step.
 pub fn unused_declarations(search: &mut Search, node: Node) -> bool {
-    if node.kind() != Kind::Program {
+    if node.kind() != NodeKind::Program {
         return false;
     }
     let is_unused = |owner: Node, role| {
-        let name = owner.child(role).filter(|name| name.kind() == Kind::Binding);
+        let name = owner.child(role).filter(|name| name.kind() == NodeKind::Binding);
         name.is_some_and(|name| other_occurrences(name).all(|other| owner.contains(other)))
     };
     let is_inert = |value: Node| {
-        value.kind().is_function() || value.subtree().all(|part| part.kind() != Kind::Call)
+        value.kind().is_function() || value.subtree().all(|part| part.kind() != NodeKind::Call)
     };
     let mut edits: Vec<Edit> = Vec::new();
     for statement in node.subtree().filter(|it| it.role() == Role::Statement) {
         let is_removable = match statement.kind() {
-            Kind::FunctionDeclaration | Kind::ClassDeclaration => is_unused(statement, Role::Name),
-            Kind::Declaration => statement.children().all(|declarator| {
+            NodeKind::FunctionDeclaration | NodeKind::ClassDeclaration => {
+                is_unused(statement, Role::Name)
+            }
+            NodeKind::Declaration => statement.children().all(|declarator| {
                 is_unused(declarator, Role::Target)
                     && declarator.child(Role::Value).is_none_or(is_inert)
             }),
@@ -102,7 +104,7 @@ fn children(
 
 /// Removes a part that the grammar lets a construct do without.
 pub fn clause(search: &mut Search, node: Node) -> bool {
-    use Kind::*;
+    use NodeKind::*;
     let parent = node.parent();
     let previous = || parent.children().take_while(|child| *child != node).last();
     let with_keyword = || previous().map_or(node.start(), Node::end)..node.end();
@@ -149,15 +151,15 @@ pub fn modifier(search: &mut Search, node: Node) -> bool {
         start.is_some_and(|start| search.attempt([Edit::new(start..start + word.len(), instead)]))
     };
     if let Some(first) = first.filter(|_| node.is(Flag::Optional)) {
-        let is_dotted = node.kind() == Kind::Member && !node.is(Flag::Computed);
+        let is_dotted = node.kind() == NodeKind::Member && !node.is(Flag::Computed);
         return drop(first.end()..node.end(), "?.", if is_dotted { "." } else { "" });
     }
     let words = [
-        (node.is(Flag::Async), if node.kind() == Kind::ForOf { "await" } else { "async" }),
+        (node.is(Flag::Async), if node.kind() == NodeKind::ForOf { "await" } else { "async" }),
         (node.is(Flag::Star), "*"),
         (node.is(Flag::Static), "static"),
-        (node.kind() == Kind::Method && !node.word().is_empty(), node.word()),
-        (matches!(node.kind(), Kind::Spread | Kind::Rest), "..."),
+        (node.kind() == NodeKind::Method && !node.word().is_empty(), node.word()),
+        (matches!(node.kind(), NodeKind::Spread | NodeKind::Rest), "..."),
     ];
     words.into_iter().any(|(present, word)| present && drop(head.clone(), word, ""))
 }

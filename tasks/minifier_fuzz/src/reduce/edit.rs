@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::{Flag, Kind, Node, Role};
+use crate::syntax::{Flag, Node, NodeKind, Role};
 
 /// New text for one span.
 #[derive(Debug, Clone)]
@@ -28,7 +28,7 @@ impl Edit {
     /// Parentheses weigh nothing, and the spare ones go at the end.
     pub fn replace(node: Node, text: &str) -> Self {
         if node.is(Flag::Expression) {
-            let node = if node.parent().kind() == Kind::Chain { node.parent() } else { node };
+            let node = if node.parent().kind() == NodeKind::Chain { node.parent() } else { node };
             let place = node.wrapped();
             let text = if fits(text, place) { text.to_owned() } else { format!("({text})") };
             return Self::new(place.span(), node.renamed(&text));
@@ -51,10 +51,13 @@ impl Edit {
     pub fn remove(node: Node) -> Self {
         let parent = node.parent();
         if node.role() != Role::Item {
-            return Self::replace(if parent.kind() == Kind::Export { parent } else { node }, "");
+            return Self::replace(
+                if parent.kind() == NodeKind::Export { parent } else { node },
+                "",
+            );
         }
         let items: Vec<Node> = parent.children_in(Role::Item).collect();
-        if items.len() == 1 && parent.kind() == Kind::Declaration {
+        if items.len() == 1 && parent.kind() == NodeKind::Declaration {
             return Self::remove(parent);
         }
         let position = items.iter().position(|item| *item == node).unwrap_or(0);
@@ -70,7 +73,7 @@ impl Edit {
         let rest = &last.outline().source()[last.end()..last.parent().end()];
         let trailing_comma = rest.trim_start().strip_prefix(',').map(|it| rest.len() - it.len());
         let is_bare_parameter =
-            last.parent().kind() == Kind::Parameters && last.parent().span() == last.span();
+            last.parent().kind() == NodeKind::Parameters && last.parent().span() == last.span();
         let text = if is_bare_parameter { "()" } else { "" };
         Self::new(start..last.end() + trailing_comma.unwrap_or(0), text)
     }
@@ -96,10 +99,14 @@ fn fits(expression: &str, place: Node) -> bool {
         _ if is_word => true,
         // It may land in the head of a `for`.
         _ if expression.contains(" in ") => false,
-        (Kind::ExpressionStatement | Kind::Arrow | Kind::Sequence | Kind::ExportDefault, _) => {
-            !starts_like_statement
-        }
-        (Kind::Conditional, Role::Test) => false,
+        (
+            NodeKind::ExpressionStatement
+            | NodeKind::Arrow
+            | NodeKind::Sequence
+            | NodeKind::ExportDefault,
+            _,
+        ) => !starts_like_statement,
+        (NodeKind::Conditional, Role::Test) => false,
         (_, Role::Operand | Role::Callee | Role::Heritage) => false,
         _ => true,
     }
@@ -108,7 +115,7 @@ fn fits(expression: &str, place: Node) -> bool {
 /// The text of an expression, fit to be an argument.
 pub fn operand_text(node: Node) -> String {
     match node.bare().kind() {
-        Kind::Sequence => format!("({})", node.bare().text()),
+        NodeKind::Sequence => format!("({})", node.bare().text()),
         _ => node.bare().text().to_owned(),
     }
 }
@@ -153,7 +160,7 @@ pub fn contents(node: Node) -> String {
 
 /// [`contents`] with `edits` applied.
 pub fn contents_after(node: Node, edits: Vec<Edit>) -> Option<String> {
-    use Kind::*;
+    use NodeKind::*;
     let span = match node.kind() {
         Block | FunctionBody | Case | StaticBlock => {
             let mut statements = node.children_in(Role::Statement);
@@ -186,7 +193,7 @@ pub fn other_occurrences(node: Node) -> impl Iterator<Item = Node> {
 pub fn is_open_expression(node: Node) -> bool {
     let is_logger = |node: Node| node.role() == Role::Callee && node.parent().is_log();
     node.is(Flag::Expression)
-        && !matches!(node.kind(), Kind::Parenthesized | Kind::Chain)
+        && !matches!(node.kind(), NodeKind::Parenthesized | NodeKind::Chain)
         && !is_logger(node)
         && !is_logger(node.parent())
 }

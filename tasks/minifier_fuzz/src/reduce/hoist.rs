@@ -2,7 +2,7 @@
 
 use super::edit::{self, Edit, contents, contents_after, evaluate, is_open_expression, log};
 use super::search::Search;
-use crate::syntax::{Flag, Kind, Node, Role};
+use crate::syntax::{Flag, Node, NodeKind, Role};
 
 /// How many deeper expressions are tried in place of one.
 const DESCENDANTS: usize = 8;
@@ -31,20 +31,20 @@ pub fn inner_statements(search: &mut Search, node: Node) -> bool {
     if !node.is(Flag::Statement) {
         return false;
     }
-    if node.kind() == Kind::Block {
+    if node.kind() == NodeKind::Block {
         let is_single = node.children().count() <= 1;
         let text = if node.children().count() == 0 { ";".to_owned() } else { contents(node) };
         return (is_single || node.role() == Role::Statement)
             && search.attempt([Edit::new(node.span(), text)]);
     }
     let holds_statements = |it: Node| {
-        use Kind::*;
+        use NodeKind::*;
         it.is(Flag::Statement) || matches!(it.kind(), Block | FunctionBody | Case | StaticBlock)
     };
     let bodies = nearest(node, holds_statements);
     let mut texts: Vec<String> = bodies.iter().filter_map(|body| without_jumps(*body)).collect();
     texts.retain(|text| !text.is_empty());
-    if texts.len() > 1 && matches!(node.kind(), Kind::Try | Kind::Switch) {
+    if texts.len() > 1 && matches!(node.kind(), NodeKind::Try | NodeKind::Switch) {
         texts.push(texts.concat());
     }
     search.replace(node, texts)
@@ -56,12 +56,13 @@ fn without_jumps(body: Node) -> Option<String> {
     let owner = body.parent();
     let edits = body.subtree().filter_map(|jump| {
         let target = match (jump.kind(), jump.child(Role::Name)) {
-            (Kind::Return, _) => jump.function(),
-            (Kind::Break | Kind::Continue, Some(label)) => {
+            (NodeKind::Return, _) => jump.function(),
+            (NodeKind::Break | NodeKind::Continue, Some(label)) => {
                 edit::other_occurrences(label).next().map(Node::parent)
             }
-            (Kind::Break | Kind::Continue, None) => jump.ancestors().find(|it| {
-                it.kind().is_loop() || it.kind() == Kind::Switch && jump.kind() == Kind::Break
+            (NodeKind::Break | NodeKind::Continue, None) => jump.ancestors().find(|it| {
+                it.kind().is_loop()
+                    || it.kind() == NodeKind::Switch && jump.kind() == NodeKind::Break
             }),
             _ => None,
         };
@@ -80,14 +81,14 @@ pub fn header(search: &mut Search, node: Node) -> bool {
     let body = |owner: Node| owner.child(Role::Body).and_then(without_jumps).unwrap_or_default();
     let mut texts = Vec::new();
     match (node.kind(), part(Role::Init), part(Role::Target), part(Role::Value)) {
-        (Kind::For, Some(init), ..) => texts.push(format!("{}; {}", init.text(), body(node))),
-        (Kind::ForOf | Kind::ForIn, _, Some(target), Some(list)) => {
+        (NodeKind::For, Some(init), ..) => texts.push(format!("{}; {}", init.text(), body(node))),
+        (NodeKind::ForOf | NodeKind::ForIn, _, Some(target), Some(list)) => {
             let values = operands(list).into_iter().take(2).map(edit::operand_text);
             let assign = |value| format!("{} = {value}; {}", target.text(), body(node));
             texts.extend(values.chain(["0".to_owned()]).map(assign));
         }
-        (Kind::Try, ..) => {
-            let thrown = node.subtree().find(|it| it.kind() == Kind::Throw);
+        (NodeKind::Try, ..) => {
+            let thrown = node.subtree().find(|it| it.kind() == NodeKind::Throw);
             let handler = part(Role::Handler);
             if let (Some(thrown), Some(handler)) = (thrown, handler)
                 && let (Some(target), Some(value)) =
@@ -99,7 +100,7 @@ pub fn header(search: &mut Search, node: Node) -> bool {
         }
         _ => {}
     }
-    if node.kind() != Kind::ExpressionStatement {
+    if node.kind() != NodeKind::ExpressionStatement {
         texts.extend(operands(node).into_iter().take(DESCENDANTS).map(evaluate));
     }
     search.replace(node, texts)
@@ -121,7 +122,7 @@ pub fn descendant(search: &mut Search, node: Node) -> bool {
 
 fn replace_by_any(search: &mut Search, node: Node, mut parts: Vec<Node>) -> bool {
     // A statement that is only a name or a literal does no more than deleting it did.
-    if node.wrapped().parent().kind() == Kind::ExpressionStatement {
+    if node.wrapped().parent().kind() == NodeKind::ExpressionStatement {
         parts.retain(|part| part.subtree().len() > 1);
     }
     // In a long list, deleting items finds the one that matters in fewer calls.
@@ -132,7 +133,7 @@ fn replace_by_any(search: &mut Search, node: Node, mut parts: Vec<Node>) -> bool
 /// Logs an expression that needs nothing around it, and drops the rest of the program.
 pub fn log_alone(search: &mut Search, node: Node) -> bool {
     let needs_context = |part: Node| {
-        part.kind() == Kind::Reference
+        part.kind() == NodeKind::Reference
             && edit::other_occurrences(part).any(|other| !node.contains(other))
     };
     is_open_expression(node)
@@ -146,11 +147,11 @@ pub fn log_alone(search: &mut Search, node: Node) -> bool {
 /// Logs a value where it is computed, so that whatever carried it to a log can go.
 pub fn log_operand(search: &mut Search, node: Node) -> bool {
     let shown = match node.kind() {
-        Kind::ExpressionStatement => {
+        NodeKind::ExpressionStatement => {
             let value = node.child(Role::Value).unwrap_or(node).bare();
             if value.is_log() { return false } else { operands(value) }
         }
-        Kind::Assignment => return search.replace(node, node.child(Role::Value).map(log)),
+        NodeKind::Assignment => return search.replace(node, node.child(Role::Value).map(log)),
         _ if node.is(Flag::Statement) => operands(node),
         _ => return false,
     };
@@ -160,11 +161,11 @@ pub fn log_operand(search: &mut Search, node: Node) -> bool {
 
 /// Puts one target of a pattern in its place, and a part of the value in place of the value.
 pub fn from_pattern(search: &mut Search, node: Node) -> bool {
-    if !matches!(node.kind(), Kind::ArrayPattern | Kind::ObjectPattern) {
+    if !matches!(node.kind(), NodeKind::ArrayPattern | NodeKind::ObjectPattern) {
         return false;
     }
     let is_target = |it: Node| {
-        use Kind::*;
+        use NodeKind::*;
         !it.is(Flag::Expression)
             && matches!(it.kind(), Binding | Reference | Member | ArrayPattern | ObjectPattern)
     };

@@ -2,12 +2,12 @@
 
 use super::edit::{Edit, operand_text, other_occurrences};
 use super::search::Search;
-use crate::syntax::{Flag, Kind, Node, Role};
+use crate::syntax::{Flag, Node, NodeKind, Role};
 
 /// The name and the value of `var name = value`.
 fn definition(node: Node) -> Option<(Node, Option<Node>)> {
-    let name = node.child(Role::Target).filter(|name| name.kind() == Kind::Binding)?;
-    (node.kind() == Kind::Declarator).then(|| (name, node.child(Role::Value)))
+    let name = node.child(Role::Target).filter(|name| name.kind() == NodeKind::Binding)?;
+    (node.kind() == NodeKind::Declarator).then(|| (name, node.child(Role::Value)))
 }
 
 /// Edits that put `value` wherever `name` is read, unless it is also written or declared again.
@@ -21,7 +21,7 @@ pub fn variable(search: &mut Search, node: Node) -> bool {
     let (name, values) = match (definition(node), node.child(Role::Name)) {
         (Some((name, Some(value))), _) => (name, vec![operand_text(value)]),
         (Some((name, None)), _) => (name, vec!["0".to_owned(), "undefined".to_owned()]),
-        (None, Some(name)) if node.kind() == Kind::ClassDeclaration => {
+        (None, Some(name)) if node.kind() == NodeKind::ClassDeclaration => {
             (name, vec![node.text().to_owned()])
         }
         _ => return false,
@@ -37,7 +37,7 @@ pub fn first_assignment(search: &mut Search, node: Node) -> bool {
     assignments.any(|target| {
         let statement = target.parent().wrapped().parent();
         let declaration = format!("var {};", target.parent().text());
-        statement.kind() == Kind::ExpressionStatement
+        statement.kind() == NodeKind::ExpressionStatement
             && search.attempt([Edit::remove(node), Edit::replace(statement, &declaration)])
     })
 }
@@ -45,7 +45,7 @@ pub fn first_assignment(search: &mut Search, node: Node) -> bool {
 /// Turns `var a = { p: 1 }; a.p` into `var a = 1; a`, and likewise for an array.
 pub fn only_property(search: &mut Search, node: Node) -> bool {
     let Some((name, Some(holder))) = definition(node) else { return false };
-    if !matches!(holder.bare().kind(), Kind::Object | Kind::Array) {
+    if !matches!(holder.bare().kind(), NodeKind::Object | NodeKind::Array) {
         return false;
     }
     let value = match holder.bare().children().next() {
@@ -60,14 +60,17 @@ pub fn only_property(search: &mut Search, node: Node) -> bool {
 
 /// Lets one variable do the work of two.
 pub fn other_variable(search: &mut Search, node: Node) -> bool {
-    let is_parameter = node.kind() == Kind::Binding && node.parent().kind() == Kind::Parameters;
+    let is_parameter =
+        node.kind() == NodeKind::Binding && node.parent().kind() == NodeKind::Parameters;
     let name = match definition(node) {
         Some((name, _)) => name,
         None if is_parameter => node,
         None => return false,
     };
     let others = node.outline().nodes().filter(|other| {
-        other.kind() == Kind::Binding && other.role() != Role::Name && other.word() != name.word()
+        other.kind() == NodeKind::Binding
+            && other.role() != Role::Name
+            && other.word() != name.word()
     });
     others.take(3).any(|other| {
         let uses = other_occurrences(name).map(|it| Edit::new(it.span(), it.renamed(other.word())));

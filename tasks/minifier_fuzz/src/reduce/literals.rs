@@ -3,7 +3,7 @@
 use super::delete::in_chunks;
 use super::edit::{Edit, is_open_expression};
 use super::search::Search;
-use crate::syntax::{Kind, Node, Role};
+use crate::syntax::{Node, NodeKind, Role};
 
 /// Above this many characters, a literal is only shortened and not respelt letter by letter.
 const RESPELT_LENGTH: usize = 12;
@@ -13,7 +13,7 @@ fn may_be_constant(node: Node) -> bool {
     let place = node.wrapped();
     is_open_expression(node)
         && place.role() != Role::Callee
-        && place.parent().kind() != Kind::ExpressionStatement
+        && place.parent().kind() != NodeKind::ExpressionStatement
 }
 
 pub fn zero(search: &mut Search, node: Node) -> bool {
@@ -31,10 +31,10 @@ pub fn constant(search: &mut Search, node: Node) -> bool {
         _ if place.role() == Role::Test && place.parent().kind().is_loop() => &["0"],
         kind if kind.is_literal() => &["0", "1"],
         _ if place.parent().is_log() => &["0"],
-        Kind::Reference | Kind::This => &["0", "1", "[]"],
-        Kind::Array | Kind::Object => &["0", "1", "[]", "{}"],
-        Kind::Function | Kind::Class => &["0", "{}", "() => {}"],
-        Kind::Unary if node.word() == "void" => &["0", "1", "null", "undefined"],
+        NodeKind::Reference | NodeKind::This => &["0", "1", "[]"],
+        NodeKind::Array | NodeKind::Object => &["0", "1", "[]", "{}"],
+        NodeKind::Function | NodeKind::Class => &["0", "{}", "() => {}"],
+        NodeKind::Unary if node.word() == "void" => &["0", "1", "null", "undefined"],
         _ => &["0", "1", "\"\"", "\"a\"", "null", "[]", "{}", "undefined"],
     };
     search.replace(node, constants)
@@ -42,13 +42,15 @@ pub fn constant(search: &mut Search, node: Node) -> bool {
 
 pub fn number(search: &mut Search, node: Node) -> bool {
     let texts = match node.kind() {
-        Kind::Number => {
+        NodeKind::Number => {
             let whole = node.word().split('.').next().unwrap_or_default();
             let shorter = &whole[..whole.len().div_ceil(2)];
             ["2", node.word(), whole, shorter, "0.5"].map(str::to_owned).to_vec()
         }
-        Kind::BigInt => ["0", "1", "2", node.word()].map(|digits| format!("{digits}n")).to_vec(),
-        Kind::Boolean => vec!["true".to_owned()],
+        NodeKind::BigInt => {
+            ["0", "1", "2", node.word()].map(|digits| format!("{digits}n")).to_vec()
+        }
+        NodeKind::Boolean => vec!["true".to_owned()],
         _ => return false,
     };
     search.replace(node, texts)
@@ -77,9 +79,9 @@ fn units(mut text: &str) -> Vec<&str> {
 pub fn text(search: &mut Search, node: Node) -> bool {
     let text = node.text();
     let (open, close) = match node.kind() {
-        Kind::String => (1, text.len() - 1),
-        Kind::RegExp => (1, text.rfind('/').unwrap_or(1)),
-        Kind::TemplateText => (0, text.len()),
+        NodeKind::String => (1, text.len() - 1),
+        NodeKind::RegExp => (1, text.rfind('/').unwrap_or(1)),
+        NodeKind::TemplateText => (0, text.len()),
         _ => return false,
     };
     let (opener, inside, closer) = (&text[..open], &text[open..close], &text[close..]);

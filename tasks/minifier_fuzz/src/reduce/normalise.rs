@@ -3,7 +3,7 @@
 use super::edit::{Edit, contents, is_open_expression, is_word_character, operand_text};
 use super::search::Search;
 use super::weight::{ASSIGNMENT_OPERATORS, BINARY_OPERATORS, LOGICAL_OPERATORS, UNARY_OPERATORS};
-use crate::syntax::{Flag, Kind, Node, Role};
+use crate::syntax::{Flag, Node, NodeKind, Role};
 
 const PROPERTY_NAMES: [&str; 6] = ["p", "q", "r", "s", "t", "u"];
 
@@ -15,29 +15,29 @@ pub fn statement(search: &mut Search, node: Node) -> bool {
     let part = |role| node.child(role).map_or("", Node::text);
     let (test, body) = (part(Role::Test), part(Role::Body));
     let texts = match node.kind() {
-        Kind::Declaration => {
+        NodeKind::Declaration => {
             let keyword = node.start()..node.children().next().map_or(node.end(), Node::start);
             return ["var ", "let "]
                 .into_iter()
                 .any(|plainer| search.attempt([Edit::new(keyword.clone(), plainer)]));
         }
-        Kind::If => {
+        NodeKind::If => {
             let (then, otherwise) = (node.child(Role::Then), node.child(Role::Else));
             let only_else = otherwise.map(|it| format!("if (!({test})) {}", it.text()));
             let in_turn = then.map(|it| format!("({test}); {}", contents(it)));
             only_else.into_iter().chain(in_turn).chain([format!("!({test});")]).collect()
         }
-        Kind::While => vec![format!("if ({test}) {body}")],
-        Kind::For | Kind::DoWhile if !test.is_empty() => {
+        NodeKind::While => vec![format!("if ({test}) {body}")],
+        NodeKind::For | NodeKind::DoWhile if !test.is_empty() => {
             let init = node.child(Role::Init).map_or(String::new(), |it| format!("{};", it.text()));
             ["if", "while"].map(|keyword| format!("{init} {keyword} ({test}) {body}")).to_vec()
         }
-        Kind::ForIn => vec![format!("for ({} of [0]) {body}", part(Role::Target))],
-        Kind::Switch => {
+        NodeKind::ForIn => vec![format!("for ({} of [0]) {body}", part(Role::Target))],
+        NodeKind::Switch => {
             let branch = |case| format!("if ({test}) {{ {} }}", contents(case));
             node.children_in(Role::Statement).take(3).map(branch).collect()
         }
-        Kind::Throw => vec![format!("return {};", part(Role::Value))],
+        NodeKind::Throw => vec![format!("return {};", part(Role::Value))],
         _ => return false,
     };
     search.replace(node, texts)
@@ -48,20 +48,20 @@ pub fn operator(search: &mut Search, node: Node) -> bool {
         |order: &'static [&'static str]| order.iter().take_while(|it| **it != node.word());
     let mut parts = node.children();
     let texts: Vec<String> = match (node.kind(), parts.next(), parts.next()) {
-        (Kind::Binary | Kind::Logical, Some(left), Some(right)) => {
+        (NodeKind::Binary | NodeKind::Logical, Some(left), Some(right)) => {
             let order =
-                if node.kind() == Kind::Binary { BINARY_OPERATORS } else { LOGICAL_OPERATORS };
+                if node.kind() == NodeKind::Binary { BINARY_OPERATORS } else { LOGICAL_OPERATORS };
             let (left, right) = (parenthesized(left), parenthesized(right));
             let others = plainer(order).map(|operator| format!("{left} {operator} {right}"));
             [format!("({left}, {right})"), format!("!{left}")].into_iter().chain(others).collect()
         }
-        (Kind::Unary, Some(operand), _) => {
+        (NodeKind::Unary, Some(operand), _) => {
             plainer(UNARY_OPERATORS).map(|it| format!("{it}{}", parenthesized(operand))).collect()
         }
-        (Kind::Assignment, Some(target), Some(value)) => plainer(ASSIGNMENT_OPERATORS)
+        (NodeKind::Assignment, Some(target), Some(value)) => plainer(ASSIGNMENT_OPERATORS)
             .map(|operator| format!("{} {operator} {}", target.text(), value.text()))
             .collect(),
-        (Kind::Update, Some(target), _) => {
+        (NodeKind::Update, Some(target), _) => {
             [" = 0", " = 1", "++"].map(|rest| format!("{}{rest}", target.text())).to_vec()
         }
         _ => return false,
@@ -75,7 +75,7 @@ pub fn expression(search: &mut Search, node: Node) -> bool {
     }
     let parts: Vec<Node> = node.children().take(4).collect();
     let texts = match (node.kind(), &parts[..]) {
-        (Kind::Conditional, &[test, then, otherwise]) => {
+        (NodeKind::Conditional, &[test, then, otherwise]) => {
             let [test, then, otherwise] = [test, then, otherwise].map(parenthesized);
             vec![
                 format!("({test}, {then})"),
@@ -85,30 +85,30 @@ pub fn expression(search: &mut Search, node: Node) -> bool {
                 format!("{test} || {otherwise}"),
             ]
         }
-        (Kind::New, &[callee, ..]) => {
+        (NodeKind::New, &[callee, ..]) => {
             let arguments: Vec<&str> = node.children_in(Role::Item).map(Node::text).collect();
             vec![format!("{}({})", callee.text(), arguments.join(", "))]
         }
-        (Kind::TaggedTemplate, &[tag, template]) => {
+        (NodeKind::TaggedTemplate, &[tag, template]) => {
             let values: Vec<String> = template.children_in(Role::Value).map(operand_text).collect();
             vec![format!("{}({})", tag.text(), values.join(", "))]
         }
-        (Kind::Template, &[text]) => vec![format!("\"{}\"", text.text())],
-        (Kind::Template, &[before, value, after]) => {
+        (NodeKind::Template, &[text]) => vec![format!("\"{}\"", text.text())],
+        (NodeKind::Template, &[before, value, after]) => {
             let (before, value, after) = (before.text(), parenthesized(value), after.text());
             vec![format!("\"{before}\" + {value}"), format!("{value} + \"{after}\"")]
         }
-        (Kind::Function, &[.., parameters, body]) if !node.is(Flag::Star) => {
+        (NodeKind::Function, &[.., parameters, body]) if !node.is(Flag::Star) => {
             let keyword = if node.is(Flag::Async) { "async " } else { "" };
             vec![format!("{keyword}{} => {}", parameters.text(), body.text())]
         }
-        (Kind::Arrow, &[_, body]) if body.kind() == Kind::FunctionBody => {
+        (NodeKind::Arrow, &[_, body]) if body.kind() == NodeKind::FunctionBody => {
             let value = body.children().next().and_then(|only| only.child(Role::Value));
             return value.is_some_and(|value| {
                 search.attempt([Edit::new(body.span(), parenthesized(value))])
             });
         }
-        (Kind::Call, &[callee, first, ..]) if !node.is_log() => {
+        (NodeKind::Call, &[callee, first, ..]) if !node.is_log() => {
             let rest = node.children_in(Role::Item).skip(1).map(Node::text).collect::<Vec<_>>();
             let is_indirect = callee.child(Role::Key).is_some_and(|key| key.word() == "call");
             let function = callee.child(Role::Object).filter(|_| is_indirect);
@@ -116,7 +116,7 @@ pub fn expression(search: &mut Search, node: Node) -> bool {
             let in_turn = format!("({}, {})", first.text(), rest.join(", "));
             direct.into_iter().chain([format!("[{}]", first.text()), in_turn]).collect()
         }
-        (Kind::Object, &[only]) => {
+        (NodeKind::Object, &[only]) => {
             only.child(Role::Value).map(|value| format!("[{}]", value.text())).into_iter().collect()
         }
         _ => return false,
@@ -127,9 +127,11 @@ pub fn expression(search: &mut Search, node: Node) -> bool {
 /// Of the many ways to turn a value into a number, a string or a boolean, keeps one each.
 pub fn coercion(search: &mut Search, node: Node) -> bool {
     let values: Vec<String> = match node.kind() {
-        Kind::Call if !node.is_log() => node.children_in(Role::Item).map(parenthesized).collect(),
-        Kind::Template => node.children_in(Role::Value).map(parenthesized).collect(),
-        Kind::Binary => node.children().map(parenthesized).collect(),
+        NodeKind::Call if !node.is_log() => {
+            node.children_in(Role::Item).map(parenthesized).collect()
+        }
+        NodeKind::Template => node.children_in(Role::Value).map(parenthesized).collect(),
+        NodeKind::Binary => node.children().map(parenthesized).collect(),
         _ => return false,
     };
     let forms = |value: &String| [format!("!{value}"), format!("+{value}"), format!("{value} + 0")];
@@ -138,11 +140,11 @@ pub fn coercion(search: &mut Search, node: Node) -> bool {
 
 /// Writes out the items of a spread array.
 pub fn spread(search: &mut Search, node: Node) -> bool {
-    let Some(value) = node.children().next().filter(|_| node.kind() == Kind::Spread) else {
+    let Some(value) = node.children().next().filter(|_| node.kind() == NodeKind::Spread) else {
         return false;
     };
     let items: Vec<&str> = value.bare().children().map(Node::text).collect();
-    let written_out = (value.bare().kind() == Kind::Array).then(|| items.join(", "));
+    let written_out = (value.bare().kind() == NodeKind::Array).then(|| items.join(", "));
     written_out
         .into_iter()
         .chain(["0".to_owned()])
@@ -156,30 +158,31 @@ fn is_identifier(word: &str) -> bool {
 /// Spells a computed, quoted, private or shorthand key as a plain name.
 pub fn key(search: &mut Search, owner: Node) -> bool {
     let Some(key) = owner.child(Role::Key) else { return false };
-    if key.kind() == Kind::PrivateName {
+    if key.kind() == NodeKind::PrivateName {
         let all = owner.outline().nodes().filter(|it| it.text() == key.text());
         return search.attempt(all.map(|it| Edit::new(it.span(), key.word())));
     }
-    if key.kind() == Kind::Name {
+    if key.kind() == NodeKind::Name {
         let spelt_out = Edit::insert(key.start(), format!("{}: ", key.word()));
         return key.span().is_empty() && search.attempt([spelt_out]);
     }
-    let spells_name = key.bare().kind() == Kind::String && is_identifier(key.bare().word());
+    let spells_name = key.bare().kind() == NodeKind::String && is_identifier(key.bare().word());
     let name = if spells_name { key.bare().word() } else { PROPERTY_NAMES[0] };
     if !owner.is(Flag::Computed) {
         return search.attempt([Edit::new(key.span(), name)]);
     }
     let source = owner.outline().source();
     let brackets = source[..key.start()].rfind('[').zip(source[key.end()..].find(']'));
-    let dot = if owner.kind() == Kind::Member && !owner.is(Flag::Optional) { "." } else { "" };
+    let dot = if owner.kind() == NodeKind::Member && !owner.is(Flag::Optional) { "." } else { "" };
     brackets.is_some_and(|(open, close)| {
         search.attempt([Edit::new(open..key.end() + close + 1, format!("{dot}{name}"))])
     })
 }
 
-/// Gives a property a one-letter name everywhere, which shows that its name has no bearing.
+/// Gives a property a one-letter name everywhere, which shows that its name has no relevance.
 pub fn property_name(search: &mut Search, node: Node) -> bool {
-    let is_property = |it: &Node| it.kind() == Kind::Name && it.parent().text() != "console.log";
+    let is_property =
+        |it: &Node| it.kind() == NodeKind::Name && it.parent().text() != "console.log";
     if !is_property(&node) || node.word().len() == 1 {
         return false;
     }
@@ -187,7 +190,7 @@ pub fn property_name(search: &mut Search, node: Node) -> bool {
     let is_unused = |name: &&str| !all().any(|it| is_property(&it) && it.word() == *name);
     let Some(name) = PROPERTY_NAMES.into_iter().find(is_unused) else { return false };
     let edits = all().filter(|it| it.word() == node.word()).filter_map(|it| match it.kind() {
-        Kind::String => Some(Edit::new(it.span(), format!("\"{name}\""))),
+        NodeKind::String => Some(Edit::new(it.span(), format!("\"{name}\""))),
         _ => (is_property(&it) && !it.span().is_empty()).then(|| Edit::new(it.span(), name)),
     });
     search.attempt(edits)

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::edit::{self, Edit, append, is_word_character};
 use super::search::{Search, read};
-use crate::syntax::{Flag, Kind, Node, Outline, Role};
+use crate::syntax::{Flag, Node, NodeKind, Outline, Role};
 
 /// A block whose contents are no wider than this stays on one line.
 const INLINE_WIDTH: usize = 48;
@@ -13,8 +13,8 @@ const INLINE_WIDTH: usize = 48;
 const MOST_PARENTHESES: usize = 300;
 
 fn same_tree(one: &Outline, other: &Outline) -> bool {
-    fn shape(outline: &Outline) -> impl Iterator<Item = (Kind, &str, usize)> {
-        let nodes = outline.nodes().filter(|node| node.kind() != Kind::Parenthesized);
+    fn shape(outline: &Outline) -> impl Iterator<Item = (NodeKind, &str, usize)> {
+        let nodes = outline.nodes().filter(|node| node.kind() != NodeKind::Parenthesized);
         nodes.map(|node| (node.kind(), node.word(), node.children().count()))
     }
     shape(one).eq(shape(other))
@@ -27,7 +27,7 @@ fn unwrap(node: Node) -> [Edit; 2] {
 
 /// Whether readers expect parentheses here although the grammar does not.
 fn aids_reading(node: Node) -> bool {
-    use Kind::*;
+    use NodeKind::*;
     let inner = node.outline().node(node.index() + 1);
     match (inner.kind(), node.parent().kind()) {
         (Function | Class, _) => matches!(node.role(), Role::Callee | Role::Object),
@@ -41,7 +41,8 @@ fn aids_reading(node: Node) -> bool {
 pub fn drop_parentheses(search: &mut Search) {
     let outline = search.best();
     let (source, goal) = (outline.source(), outline.goal());
-    let pairs = outline.nodes().filter(|it| it.kind() == Kind::Parenthesized && !aids_reading(*it));
+    let pairs =
+        outline.nodes().filter(|it| it.kind() == NodeKind::Parenthesized && !aids_reading(*it));
     let mut spare: Vec<Node> = Vec::new();
     for pair in pairs.take(if search.is_large() { 0 } else { MOST_PARENTHESES }) {
         spare.push(pair);
@@ -91,7 +92,7 @@ fn tokens(outline: &Outline, gap: Range<usize>) -> impl Iterator<Item = &str> {
 
 /// Whether a token of `owner` has a space before it, and after it.
 fn spaces(owner: Node, token: &str) -> (bool, bool) {
-    use Kind::*;
+    use NodeKind::*;
     let is_word = token.starts_with(is_word_character);
     match (owner.kind(), token) {
         (_, "," | ";") => (false, true),
@@ -132,8 +133,8 @@ impl Line {
     }
 
     fn push_gap(&mut self, owner: Node, gap: Range<usize>) {
-        let is_last =
-            gap.end == owner.end() && !matches!(owner.kind(), Kind::Array | Kind::ArrayPattern);
+        let is_last = gap.end == owner.end()
+            && !matches!(owner.kind(), NodeKind::Array | NodeKind::ArrayPattern);
         for token in tokens(owner.outline(), gap).filter(|token| !(is_last && *token == ",")) {
             self.push(token, spaces(owner, token));
             if token.starts_with("//") || token.starts_with("#!") {
@@ -144,7 +145,7 @@ impl Line {
 }
 
 fn print(node: Node) -> String {
-    use Kind::*;
+    use NodeKind::*;
     match node.kind() {
         kind if kind.is_literal() || kind.is_variable() => return node.text().to_owned(),
         Name | PrivateName | Label => return node.text().to_owned(),
@@ -184,14 +185,15 @@ fn lay_out(owner: Node, statements: &[String], line: &mut Line) {
     let is_short = one_line.len() <= INLINE_WIDTH && !one_line.contains('\n');
     // Indenting would change the value of a template that spans lines.
     let has_raw_lines =
-        owner.subtree().any(|it| it.kind() == Kind::TemplateText && it.text().contains('\n'));
-    if owner.kind() == Kind::Program {
+        owner.subtree().any(|it| it.kind() == NodeKind::TemplateText && it.text().contains('\n'));
+    if owner.kind() == NodeKind::Program {
         line.text += &statements.join("\n");
-    } else if is_short && (statements.len() == 1 || owner.kind() == Kind::Case) || has_raw_lines {
+    } else if is_short && (statements.len() == 1 || owner.kind() == NodeKind::Case) || has_raw_lines
+    {
         line.push(&one_line, (true, true));
     } else {
         line.text += &format!("\n{}", statements.join("\n")).replace('\n', "\n  ");
-        if owner.kind() != Kind::Case {
+        if owner.kind() != NodeKind::Case {
             line.text.push('\n');
         }
     }
@@ -199,14 +201,14 @@ fn lay_out(owner: Node, statements: &[String], line: &mut Line) {
 
 fn print_template(template: Node) -> String {
     let parts = template.children().map(|part| match part.kind() {
-        Kind::TemplateText => part.text().to_owned(),
+        NodeKind::TemplateText => part.text().to_owned(),
         _ => format!("${{{}}}", print(part)),
     });
     format!("`{}`", parts.collect::<String>())
 }
 
 fn needs_semicolon(node: Node) -> bool {
-    use Kind::*;
+    use NodeKind::*;
     match node.kind() {
         ExpressionStatement | Return | Throw | Break | Continue | Debugger | DoWhile | Field
         | Import | ExportList | ExportAll => true,

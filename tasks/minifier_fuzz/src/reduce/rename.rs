@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::{Edit, is_word_character};
 use super::search::{Search, free_names};
-use crate::syntax::{Kind, Node, Outline, Role};
+use crate::syntax::{Node, NodeKind, Outline, Role};
 
 /// With more names than this, they are only renamed all at once.
 const RENAMED_SINGLY: usize = 24;
@@ -46,12 +46,12 @@ fn by_spelling(outline: &Outline) -> Vec<Group<'_>> {
 }
 
 fn letters_for(group: &Group) -> &'static str {
-    let declared = group.iter().find(|it| it.kind() != Kind::Reference).unwrap_or(&group[0]);
+    let declared = group.iter().find(|it| it.kind() != NodeKind::Reference).unwrap_or(&group[0]);
     let owner = declared.parent();
     let value = if declared.role() == Role::Name { Some(owner) } else { owner.child(Role::Value) };
     match (declared.kind(), value.map(|value| value.bare().kind())) {
-        (Kind::Label, _) => "LMN",
-        (Kind::PrivateName, _) => "pqr",
+        (NodeKind::Label, _) => "LMN",
+        (NodeKind::PrivateName, _) => "pqr",
         (_, Some(kind)) if kind.is_function() => "fgh",
         (_, Some(kind)) if kind.is_class() => "ABC",
         _ => "abcdeijkmn",
@@ -61,7 +61,7 @@ fn letters_for(group: &Group) -> &'static str {
 fn rename(group: &Group, name: &str) -> Vec<Edit> {
     let old = group[0].word();
     let occurrences = group.iter().filter(|_| old != name).map(|node| match node.kind() {
-        Kind::PrivateName => Edit::new(node.span(), format!("#{name}")),
+        NodeKind::PrivateName => Edit::new(node.span(), format!("#{name}")),
         _ => Edit::new(node.span(), node.renamed(name)),
     });
     occurrences.collect()
@@ -71,7 +71,7 @@ fn rename(group: &Group, name: &str) -> Vec<Edit> {
 fn rename_in_evals(outline: &Outline, new_names: &FxHashMap<&str, String>) -> Vec<Edit> {
     let calls = outline.nodes().filter(|node| node.is_direct_eval());
     let code =
-        calls.filter_map(|call| call.child(Role::Item).filter(|it| it.kind() == Kind::String));
+        calls.filter_map(|call| call.child(Role::Item).filter(|it| it.kind() == NodeKind::String));
     code.map(|string| {
         let pieces = string.text().split_inclusive(|character| !is_word_character(character));
         let renamed = pieces.flat_map(|piece| {

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::reduce;
 use crate::case::Goal;
-use crate::syntax::{Kind, Node, Outline, Role};
+use crate::syntax::{Node, NodeKind, Outline, Role};
 
 /// A program with most kinds of node, and `HOLE` where a test plants something.
 const HOST: &str = r#"
@@ -65,7 +65,7 @@ fn a_needed_function_is_renamed_and_laid_out() {
             && has(|node| {
                 let read = node.child(Role::Operand).map(Node::bare);
                 node.word() == "+"
-                    && node.wrapped().parent().kind() == Kind::Return
+                    && node.wrapped().parent().kind() == NodeKind::Return
                     && read
                         .is_some_and(|it| it.binding().is_some_and(|it| it.occurrences.len() > 2))
             })(text)
@@ -84,7 +84,7 @@ fn shadowing_and_comments_stay_when_they_matter() {
     let source = "function outer(key, other) { { let key = /* @__PURE__ */ other(); } } // end";
     let reduced = reduce_script(source, |text| {
         let outline = Outline::parse(text, Goal::Script).unwrap();
-        let names: Vec<_> = outline.nodes().filter(|it| it.kind() == Kind::Binding).collect();
+        let names: Vec<_> = outline.nodes().filter(|it| it.kind() == NodeKind::Binding).collect();
         let shadows = |name: &Node| {
             names.iter().any(|it| {
                 it.word() == name.word() && it.binding().unwrap().id != name.binding().unwrap().id

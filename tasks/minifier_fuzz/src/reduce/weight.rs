@@ -2,7 +2,7 @@
 //!
 //! Layout, parentheses and the names of variables weigh nothing, since the last steps fix them.
 
-use crate::syntax::{Flag, Kind, Node, Outline, Role};
+use crate::syntax::{Flag, Node, NodeKind, Outline, Role};
 
 /// Operators from plainest to rarest. Those not listed come last.
 pub const BINARY_OPERATORS: &[&str] = &["+", "-", "*", "/", "|", "==", "<", "==="];
@@ -25,7 +25,7 @@ fn text_weight(text: &str) -> u64 {
 }
 
 fn own_weight(node: Node) -> u64 {
-    use Kind::*;
+    use NodeKind::*;
     let is_logger = |node: Node| node.role() == Role::Callee && node.parent().is_log();
     let modifiers = [Flag::Async, Flag::Star, Flag::Static, Flag::Optional, Flag::Computed];
     let modifiers = modifiers.into_iter().filter(|flag| node.is(*flag)).count() as u64;

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::outline::{Flag, Kind, Node, Outline, Role};
+use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use crate::case::Goal;
 
 /// A variable, label or private name.
@@ -65,7 +65,7 @@ impl Bindings {
 
 /// The declarator, parameter list, `catch`, function, class or import that declares `binding`.
 pub fn declarer(binding: Node<'_>) -> Node<'_> {
-    use Kind::*;
+    use NodeKind::*;
     let in_pattern = |node: &Node| {
         matches!(node.kind(), ArrayPattern | ObjectPattern | PatternProperty | Default | Rest)
     };
@@ -110,7 +110,7 @@ struct Resolver<'a> {
 }
 
 fn says_use_strict(body: Node) -> bool {
-    let mut directives = body.children().take_while(|child| child.kind() == Kind::Directive);
+    let mut directives = body.children().take_while(|child| child.kind() == NodeKind::Directive);
     directives.any(|directive| directive.word() == "use strict")
 }
 
@@ -120,7 +120,9 @@ impl<'a> Resolver<'a> {
         let parent = node.parent();
         let scope = self.inner[parent.index()];
         match (parent.kind(), node.role()) {
-            (Kind::Switch, Role::Test) | (Kind::With, Role::Value) => self.scopes[scope].parent,
+            (NodeKind::Switch, Role::Test) | (NodeKind::With, Role::Value) => {
+                self.scopes[scope].parent
+            }
             (kind, Role::Body) if kind.is_function() => {
                 parent.child(Role::Parameters).map_or(scope, |list| self.inner[list.index()])
             }
@@ -129,7 +131,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn enter(&mut self, node: Node<'a>) {
-        use Kind::*;
+        use NodeKind::*;
         if node.kind() == Program {
             let is_strict = node.outline().goal() == Goal::Module || says_use_strict(node);
             let scope =
@@ -181,23 +183,23 @@ impl<'a> Resolver<'a> {
 
     fn declare_variable(&mut self, node: Node<'a>, around: usize) -> usize {
         let owner = declarer(node);
-        let is_var = owner.kind() == Kind::Declarator && owner.parent().word() == "var";
+        let is_var = owner.kind() == NodeKind::Declarator && owner.parent().word() == "var";
         let mut scope = match owner.kind() {
-            Kind::ClassDeclaration => self.scopes[around].parent,
+            NodeKind::ClassDeclaration => self.scopes[around].parent,
             _ if is_var => self.scopes[around].variables,
             _ => around,
         };
-        while self.scopes[scope].owner.kind() == Kind::Labeled {
+        while self.scopes[scope].owner.kind() == NodeKind::Labeled {
             scope = self.scopes[scope].parent;
         }
-        let is_function = owner.kind() == Kind::FunctionDeclaration;
+        let is_function = owner.kind() == NodeKind::FunctionDeclaration;
         let in_block = self.scopes[scope].variables != scope;
         let is_plain = !owner.is(Flag::Async) && !owner.is(Flag::Star);
         if is_function && in_block && is_plain && !self.scopes[scope].is_strict {
             self.block_functions.push(node);
         }
         let is_hoisted = is_var || is_function && !in_block;
-        let is_simple_catch = node.parent().kind() == Kind::Catch;
+        let is_simple_catch = node.parent().kind() == NodeKind::Catch;
         let is_lexical = !is_hoisted && !is_simple_catch;
         let slot = self.declare(scope, Namespace::Variable, node.word(), is_lexical);
         if is_hoisted && let Some(parameter) = self.parameter(scope, node.word()) {
@@ -205,8 +207,8 @@ impl<'a> Resolver<'a> {
         } else if is_var && node.word() == "arguments" {
             self.slots[slot].is_pinned = true;
         }
-        let declaration = if owner.kind() == Kind::Declarator { owner.parent() } else { owner };
-        self.slots[slot].is_pinned |= declaration.parent().kind() == Kind::Export;
+        let declaration = if owner.kind() == NodeKind::Declarator { owner.parent() } else { owner };
+        self.slots[slot].is_pinned |= declaration.parent().kind() == NodeKind::Export;
         slot
     }
 
@@ -217,7 +219,7 @@ impl<'a> Resolver<'a> {
     /// The parameter called `name`, if `scope` is the body of a function.
     fn parameter(&self, scope: usize, name: &'a str) -> Option<usize> {
         let Scope { owner, parent, .. } = self.scopes[scope];
-        self.variable_in(parent, name).filter(|_| owner.kind() == Kind::FunctionBody)
+        self.variable_in(parent, name).filter(|_| owner.kind() == NodeKind::FunctionBody)
     }
 
     /// Annex B.3.2: pairs each block function with the `var` that it also assigns.
@@ -244,10 +246,10 @@ impl<'a> Resolver<'a> {
 
     fn resolve(&mut self, node: Node<'a>) {
         let space = match node.kind() {
-            Kind::Reference => Namespace::Variable,
-            Kind::Label => Namespace::Label,
-            Kind::PrivateName => Namespace::Private,
-            Kind::Binding => return self.resolve_initialised_var(node),
+            NodeKind::Reference => Namespace::Variable,
+            NodeKind::Label => Namespace::Label,
+            NodeKind::PrivateName => Namespace::Private,
+            NodeKind::Binding => return self.resolve_initialised_var(node),
             _ if node.is_direct_eval() => return self.expose_to_eval(node),
             _ => return,
         };
@@ -259,7 +261,7 @@ impl<'a> Resolver<'a> {
     /// `var a = 1` assigns to whatever `a` means there, which may be a `catch` parameter.
     fn resolve_initialised_var(&mut self, node: Node<'a>) {
         let owner = declarer(node);
-        let assigns = owner.kind() == Kind::Declarator
+        let assigns = owner.kind() == NodeKind::Declarator
             && owner.parent().word() == "var"
             && (owner.child(Role::Value).is_some() || owner.parent().role() == Role::Target);
         if assigns && let Some(assigned) = self.look_up(node, Namespace::Variable) {
@@ -279,12 +281,12 @@ impl<'a> Resolver<'a> {
             let owner = self.scopes[scope].owner;
             let is_arguments_object = name == "arguments"
                 && space == Namespace::Variable
-                && owner.kind() == Kind::Parameters
-                && owner.parent().kind() != Kind::Arrow;
+                && owner.kind() == NodeKind::Parameters
+                && owner.parent().kind() != NodeKind::Arrow;
             if scope == 0 || is_arguments_object {
                 return None;
             }
-            passed_with |= owner.kind() == Kind::With;
+            passed_with |= owner.kind() == NodeKind::With;
             scope = self.scopes[scope].parent;
         }
     }

@@ -1,6 +1,6 @@
 //! Which edition of ECMAScript a text needs.
 
-use super::outline::{Flag, Kind, Node, Outline, Role};
+use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use crate::case::Goal;
 
 /// An edition, as a year, and a construct that it introduced.
@@ -20,7 +20,7 @@ pub fn edition(source: &str, goal: Goal) -> Result<(u16, &'static str), String> 
 }
 
 fn need(node: Node) -> Option<Need> {
-    use Kind::*;
+    use NodeKind::*;
     let parent = node.parent().kind();
     let awaits = node.kind() == Await || node.kind() == ForOf && node.is(Flag::Async);
     Some(match (node.kind(), node.word()) {
@@ -59,7 +59,7 @@ fn need(node: Node) -> Option<Need> {
 }
 
 fn es2015(node: Node) -> Option<&'static str> {
-    use Kind::*;
+    use NodeKind::*;
     Some(match node.kind() {
         Arrow => "arrow function",
         Class | ClassDeclaration => "class",

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::bindings::declarer;
-use super::outline::{Flag, Kind, Node, Outline, Role};
+use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use crate::case::Goal;
 
 /// One step of a chain of edits.
@@ -97,7 +97,7 @@ fn parentheses(outline: &Outline, rng: &mut Pcg64) -> Option<Changes> {
         let before = node.outline().source()[..node.start()].trim_end();
         node.is(Flag::Expression)
             && node.shorthand_name().is_none()
-            && !links.any(|link| link.parent().kind() == Kind::Chain)
+            && !links.any(|link| link.parent().kind() == NodeKind::Chain)
             && (!leading.any(|outer| outer.is(Flag::Statement))
                 || before.is_empty()
                 || before.ends_with([';', '{']) && node.outline().comments().is_empty())
@@ -108,7 +108,7 @@ fn parentheses(outline: &Outline, rng: &mut Pcg64) -> Option<Changes> {
 }
 
 fn quotes(outline: &Outline, rng: &mut Pcg64) -> Option<Changes> {
-    let string = pick(outline, rng, |node| node.kind() == Kind::String)?;
+    let string = pick(outline, rng, |node| node.kind() == NodeKind::String)?;
     let quote = if string.text().starts_with('"') { '\'' } else { '"' };
     let (mut text, mut is_escaped) = (String::from(quote), false);
     for character in string.text()[1..string.text().len() - 1].chars() {
@@ -149,7 +149,8 @@ fn rename(outline: &Outline, rng: &mut Pcg64) -> Option<Changes> {
 fn unreachable_code(outline: &Outline, rng: &mut Pcg64) -> Option<Changes> {
     let statement = pick(outline, rng, is_listed_statement)?;
     let mut actions = vec!["console.log(\"unreachable\");".to_owned(), "throw 0;".to_owned()];
-    let variable = statement.subtree().filter(|node| node.kind() == Kind::Reference).choose(rng);
+    let variable =
+        statement.subtree().filter(|node| node.kind() == NodeKind::Reference).choose(rng);
     if let Some(name) = variable.filter(|node| !node.is_free()).map(Node::text) {
         actions.extend([format!("{name} = 0;"), format!("console.log({name});")]);
     }
@@ -201,8 +202,8 @@ mod tests {
         let outline = Outline::parse(PROGRAM, Goal::Script).unwrap();
         for leaf in outline.nodes().filter(|node| !node.span().is_empty()) {
             let other = match leaf.kind() {
-                Kind::Reference | Kind::Name | Kind::TemplateText => "other",
-                Kind::Number | Kind::String | Kind::Directive => "7",
+                NodeKind::Reference | NodeKind::Name | NodeKind::TemplateText => "other",
+                NodeKind::Number | NodeKind::String | NodeKind::Directive => "7",
                 _ => continue,
             };
             let changed = [&PROGRAM[..leaf.start()], other, &PROGRAM[leaf.end()..]].concat();

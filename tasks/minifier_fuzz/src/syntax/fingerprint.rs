@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::bindings::{Binding, declarer};
-use super::outline::{Flag, Kind, Node, Outline, Role};
+use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use crate::case::Goal;
 
 /// The hashes of one program.
@@ -61,7 +61,7 @@ pub fn fingerprint(
 enum Mark {
     Free,
     Bound,
-    /// Stands for a nested function, and differs from every [`Kind`].
+    /// Stands for a nested function, and differs from every [`NodeKind`].
     Function = 255,
 }
 
@@ -126,10 +126,10 @@ impl<'a> Hasher<'a> {
         let visibility = self.visibility;
         let frame = self.frame();
         let (kind, word, flags) = match (node.kind(), plain_template_text(node)) {
-            (_, Some(text)) => (Kind::String, text.word(), text.flags()),
-            (Kind::Name, _) => (Kind::String, node.word(), 0),
+            (_, Some(text)) => (NodeKind::String, text.word(), text.flags()),
+            (NodeKind::Name, _) => (NodeKind::String, node.word(), 0),
             // `{ __proto__ }` defines a property where `{ __proto__: a }` sets the prototype.
-            (Kind::Property, _) if is_shorthand_proto(node) => (Kind::Property, "own", 0),
+            (NodeKind::Property, _) if is_shorthand_proto(node) => (NodeKind::Property, "own", 0),
             (kind, _) => (kind, node.word(), node.flags()),
         };
         let flags = flags & !(Flag::Expression as u16 | Flag::Statement as u16);
@@ -180,18 +180,18 @@ impl<'a> Hasher<'a> {
 
 fn plain_template_text(node: Node) -> Option<Node> {
     let is_plain =
-        node.kind() == Kind::Template && node.is(Flag::Expression) && node.subtree().len() == 2;
+        node.kind() == NodeKind::Template && node.is(Flag::Expression) && node.subtree().len() == 2;
     node.children().next().filter(|_| is_plain)
 }
 
 fn is_erased(node: Node) -> bool {
-    node.kind() == Kind::Parenthesized || !counts_as_child(node)
+    node.kind() == NodeKind::Parenthesized || !counts_as_child(node)
 }
 
 fn counts_as_child(node: Node) -> bool {
     match node.kind() {
-        Kind::Empty => node.role() != Role::Statement,
-        Kind::TemplateText => plain_template_text(node.parent()).is_none(),
+        NodeKind::Empty => node.role() != Role::Statement,
+        NodeKind::TemplateText => plain_template_text(node.parent()).is_none(),
         _ => true,
     }
 }
@@ -207,12 +207,12 @@ fn names_a_function(variable: Node) -> bool {
         (value.kind().is_function() || value.kind().is_class()) && value.child(Role::Name).is_none()
     };
     let assigns = match owner.kind() {
-        Kind::Declarator | Kind::Default => true,
-        Kind::Assignment => matches!(owner.word(), "=" | "&&=" | "||=" | "??="),
+        NodeKind::Declarator | NodeKind::Default => true,
+        NodeKind::Assignment => matches!(owner.word(), "=" | "&&=" | "||=" | "??="),
         _ => false,
     };
     match variable.role() {
-        Role::Name => variable.kind() == Kind::Binding,
+        Role::Name => variable.kind() == NodeKind::Binding,
         Role::Target => {
             assigns && owner.child(Role::Value).is_some_and(|it| is_anonymous(it.bare()))
         }
@@ -249,12 +249,14 @@ const ORIGIN_NODES: usize = 12;
 
 fn origin(binding: &Binding, outline: &Outline, hashes: &FxHashMap<usize, u128>) -> u128 {
     let mut occurrences = binding.occurrences.iter().map(|index| outline.node(*index));
-    let Some(declared) = occurrences.find(|node| node.kind() == Kind::Binding) else { return 0 };
+    let Some(declared) = occurrences.find(|node| node.kind() == NodeKind::Binding) else {
+        return 0;
+    };
     let owner = declarer(declared);
     let mut frame = Frame::new(owner);
     let earlier = owner.subtree().take_while(|node| *node != declared);
-    frame.number(earlier.filter(|node| node.kind() == Kind::Binding).count());
-    let described = if owner.kind() == Kind::Parameters { 1 } else { ORIGIN_NODES };
+    frame.number(earlier.filter(|node| node.kind() == NodeKind::Binding).count());
+    let described = if owner.kind() == NodeKind::Parameters { 1 } else { ORIGIN_NODES };
     for node in owner.subtree().filter(|node| !is_erased(*node)).take(described) {
         if let Some(hash) = hashes.get(&node.index()) {
             frame.bytes.extend(hash.to_le_bytes());

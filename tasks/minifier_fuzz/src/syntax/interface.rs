@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::bindings::declarer;
-use super::outline::{Kind, Node, Outline, Role};
+use super::outline::{Node, NodeKind, Outline, Role};
 use crate::case::Goal;
 
 /// A module's export names and what it imports.
@@ -28,7 +28,7 @@ pub fn interface(source: &str) -> Result<Interface, String> {
 }
 
 fn request(item: Node) -> Option<String> {
-    let attributes = item.children().filter(|part| part.kind() == Kind::ImportAttribute);
+    let attributes = item.children().filter(|part| part.kind() == NodeKind::ImportAttribute);
     let attributes = attributes.flat_map(Node::children).map(Node::word);
     let words = [item.child(Role::Source)?.word()].into_iter().chain(attributes);
     Some(Vec::from_iter(words).join(" "))
@@ -37,19 +37,19 @@ fn request(item: Node) -> Option<String> {
 fn exports(item: Node) -> Vec<String> {
     let key = |owner: Node| owner.child(Role::Key).map(|name| name.word().to_owned());
     match item.kind() {
-        Kind::ExportDefault => vec!["default".to_owned()],
-        Kind::ExportList => item.children_in(Role::Item).filter_map(key).collect(),
-        Kind::ExportAll => {
+        NodeKind::ExportDefault => vec!["default".to_owned()],
+        NodeKind::ExportList => item.children_in(Role::Item).filter_map(key).collect(),
+        NodeKind::ExportAll => {
             Vec::from_iter(key(item).or_else(|| request(item).map(|from| format!("* from {from}"))))
         }
-        Kind::Export => {
+        NodeKind::Export => {
             let is_exported = |name: &Node| {
                 let owner = declarer(*name);
                 let declaration =
-                    if owner.kind() == Kind::Declarator { owner.parent() } else { owner };
+                    if owner.kind() == NodeKind::Declarator { owner.parent() } else { owner };
                 declaration.parent() == item
             };
-            let names = item.subtree().filter(|node| node.kind() == Kind::Binding);
+            let names = item.subtree().filter(|node| node.kind() == NodeKind::Binding);
             names.filter(is_exported).map(|name| name.word().to_owned()).collect()
         }
         _ => Vec::new(),

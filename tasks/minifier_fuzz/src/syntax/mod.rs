@@ -29,7 +29,7 @@ pub use self::names::{
     count_await_names, count_const_assignments, count_with_statements, free_names, top_level_names,
     validate,
 };
-pub use self::outline::{Flag, Kind, Node, Outline, Role};
+pub use self::outline::{Flag, Node, NodeKind, Outline, Role};
 pub use self::parse::{grammar_error, source_type};
 pub use self::quirks::quickjs_is_unreliable;
 pub use self::scan::quoted_texts;

@@ -4,7 +4,7 @@ use oxc_sourcemap::SourceMap;
 use rustc_hash::FxHashMap;
 
 use super::bindings::declarer;
-use super::outline::{Kind, Node, Outline};
+use super::outline::{Node, NodeKind, Outline};
 use crate::case::Goal;
 
 /// Checks that `map` decodes, points inside both texts and gives each renamed variable its original
@@ -85,14 +85,15 @@ fn check_name(old: Option<Node>, new: Node, name: Option<&str>) -> Result<(), St
 
 fn is_exported(variable: Node) -> bool {
     let last = variable.binding().and_then(|binding| binding.occurrences.last());
-    last.is_some_and(|it| variable.outline().node(*it).parent().kind() == Kind::ExportSpecifier)
+    last.is_some_and(|it| variable.outline().node(*it).parent().kind() == NodeKind::ExportSpecifier)
 }
 
 /// A mapping without a name may belong to a larger construct that starts at the same place, such as
 /// an expression or a parameter with its default value. Terser names only ASCII identifiers.
 fn must_be_named(old: Node, new: Node) -> bool {
-    let is_declared =
-        |node: Node| node.kind() == Kind::Binding && declarer(node).kind() != Kind::Parameters;
+    let is_declared = |node: Node| {
+        node.kind() == NodeKind::Binding && declarer(node).kind() != NodeKind::Parameters
+    };
     is_declared(old) && is_declared(new) && old.word() != new.word() && old.word().is_ascii()
 }
 

@@ -11,9 +11,9 @@ use super::triage::Triager;
 use crate::assumption::{Assumptions, COMMON};
 use crate::case::{Case, Compress, Goal};
 use crate::findings::{features, gist};
-use crate::oracle::{Breaches, Consult, Rigor};
+use crate::oracle::{Breaches, JudgeConfig, V8Use};
 use crate::reduce::{Answer, reduce_until};
-use crate::verdict::{Evidence, Failure, Kind, Oracle, Verdict};
+use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Verdict};
 
 /// The last resort for huge inputs and slow minifiers. The best text so far is kept.
 const TIME_LIMIT: Duration = Duration::from_secs(120);
@@ -53,8 +53,8 @@ pub struct Shrinker<'t> {
     triager: &'t mut Triager,
     best: Failing,
     /// For a verdict that stands, and for the many candidates.
-    full: Rigor,
-    quick: Rigor,
+    full: JudgeConfig,
+    quick: JudgeConfig,
     started: Instant,
     /// Candidates that failed in another way.
     others: Vec<Failing>,
@@ -67,48 +67,48 @@ fn ends_in_throw(failure: &Failure) -> bool {
 /// A wrong value stays a wrong value, and a program that ended well goes on doing so.
 fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
     // Of two different exceptions, one is usually beside the point.
-    if original.kind == Kind::OtherThrow {
+    if original.kind == FailureKind::OtherThrow {
         return candidate.kind.is_behaviour();
     }
     candidate.kind == original.kind
-        && (matches!(candidate.kind, Kind::InvalidOutput | Kind::RejectedInput)
+        && (matches!(candidate.kind, FailureKind::InvalidOutput | FailureKind::RejectedInput)
             || gist(&candidate.detail) == gist(&original.detail))
         && (!ends_in_throw(candidate)
             || ends_in_throw(original)
-            || candidate.kind == Kind::LostThrow)
+            || candidate.kind == FailureKind::LostThrow)
 }
 
 impl<'t> Shrinker<'t> {
-    pub fn new(triager: &'t mut Triager, full: Rigor, best: Failing) -> Self {
+    pub fn new(triager: &'t mut Triager, full: JudgeConfig, best: Failing) -> Self {
         let Failure { evidence, kind, .. } = best.failure;
         // A smaller program may lose what first sent this one to V8.
-        let needs_v8 = evidence == Evidence::V8 && full.consult != Consult::Only;
-        let full = if needs_v8 { Rigor { consult: Consult::Always, ..full } } else { full };
-        let quick = Rigor {
-            consult: if evidence == Evidence::V8 { Consult::Only } else { Consult::Never },
+        let needs_v8 = evidence == Evidence::V8 && full.v8_use != V8Use::Only;
+        let full = if needs_v8 { JudgeConfig { v8_use: V8Use::Always, ..full } } else { full };
+        let quick = JudgeConfig {
+            v8_use: if evidence == Evidence::V8 { V8Use::Only } else { V8Use::Never },
             session: triager.plan.may_share_realms().then(|| triager.new_session()),
             // Many candidates lose a loop's exit.
             fuel: full.fuel.min(2 * triager.judge.fuel_used + 2),
-            patience: if kind == Kind::Hang {
-                full.patience / HANG_PATIENCE_DIVISOR
+            timeout: if kind == FailureKind::Hang {
+                full.timeout / HANG_PATIENCE_DIVISOR
             } else {
-                full.patience
+                full.timeout
             },
             ..full
         };
         Self { triager, best, full, quick, started: Instant::now(), others: Vec::new() }
     }
 
-    fn fails(&mut self, case: Case, rigor: Rigor) -> Result<Option<Failing>> {
+    fn fails(&mut self, case: Case, config: JudgeConfig) -> Result<Option<Failing>> {
         let oracle = self.best.failure.oracle;
-        Ok(match self.triager.judge.ask(&[oracle], &case, rigor)? {
+        Ok(match self.triager.judge.ask(&[oracle], &case, config)? {
             Verdict::Failed(failure) => Some(Failing { case, failure: *failure }),
             _ => None,
         })
     }
 
-    fn fails_alike(&mut self, case: Case, rigor: Rigor) -> Result<Option<Failing>> {
-        let Some(failing) = self.fails(case, rigor)? else { return Ok(None) };
+    fn fails_alike(&mut self, case: Case, config: JudgeConfig) -> Result<Option<Failing>> {
+        let Some(failing) = self.fails(case, config)? else { return Ok(None) };
         if is_same_failure(&self.best.failure, &failing.failure) {
             return Ok(Some(failing));
         }
@@ -157,13 +157,13 @@ impl<'t> Shrinker<'t> {
         enough: &mut dyn FnMut(&str, u32) -> bool,
     ) -> Result<(Option<Failing>, Vec<Case>)> {
         let start = self.best.clone();
-        if matches!(start.failure.kind, Kind::Nondeterminism | Kind::StaleState) {
+        if matches!(start.failure.kind, FailureKind::Nondeterminism | FailureKind::StaleState) {
             // These depend on more than the text, so no candidate's verdict means anything.
             return Ok((Some(start), Vec::new()));
         }
         // Drifting into what other minifiers assume would trade this bug for a doubtful one.
         let allowed = self.breaches(&start, COMMON)?.unwrap_or_default().broken;
-        self.choose_quick_rigor()?;
+        self.choose_quick_config()?;
         // Checking only the result is many times cheaper, and nearly always enough.
         let (mut tried, mut had_enough) = (0, false);
         self.descend(|this, case| {
@@ -208,19 +208,19 @@ impl<'t> Shrinker<'t> {
     }
 
     /// The cheapest way of running that shows the failure as the verdict saw it.
-    fn choose_quick_rigor(&mut self) -> Result<()> {
-        let fresh = Rigor { session: None, fuel: self.full.fuel, ..self.quick };
+    fn choose_quick_config(&mut self) -> Result<()> {
+        let fresh = JudgeConfig { session: None, fuel: self.full.fuel, ..self.quick };
         if self.best.failure.evidence == Evidence::Static {
             return Ok(());
         }
-        for rigor in [self.quick, Rigor { session: None, ..self.quick }, fresh] {
-            let failing = self.fails(self.best.case.clone(), rigor)?;
+        for config in [self.quick, JudgeConfig { session: None, ..self.quick }, fresh] {
+            let failing = self.fails(self.best.case.clone(), config)?;
             if failing.is_some_and(|it| is_same_failure(&self.best.failure, &it.failure)) {
-                self.quick = rigor;
+                self.quick = config;
                 return Ok(());
             }
         }
-        self.quick = Rigor { consult: Consult::Only, session: None, ..self.quick };
+        self.quick = JudgeConfig { v8_use: V8Use::Only, session: None, ..self.quick };
         Ok(())
     }
 
@@ -228,13 +228,13 @@ impl<'t> Shrinker<'t> {
     /// smaller part of the witness shows that, it joins the other witnesses of its cause.
     fn show_as_wrong_value(&mut self, allowed: Assumptions) -> Result<()> {
         let start = self.best.clone();
-        if start.failure.kind == Kind::WrongValue || !start.failure.kind.is_behaviour() {
+        if start.failure.kind == FailureKind::WrongValue || !start.failure.kind.is_behaviour() {
             return Ok(());
         }
         self.descend(|this, case| {
             let failing = this.fails(case, this.quick)?;
             let is_plain = |Failing { failure, .. }: &Failing| {
-                failure.kind == Kind::WrongValue && !ends_in_throw(failure)
+                failure.kind == FailureKind::WrongValue && !ends_in_throw(failure)
             };
             Ok(failing.filter(is_plain).ok_or(Answer::Reject))
         })?;
@@ -248,7 +248,7 @@ impl<'t> Shrinker<'t> {
         let Some(failing) = self.fails_alike(case, self.full)? else { return Ok(None) };
         Ok(self
             .breaches(&failing, COMMON)?
-            .is_some_and(|now| allowed.includes(now.broken))
+            .is_some_and(|now| allowed.is_superset(now.broken))
             .then_some(failing))
     }
 
@@ -277,7 +277,7 @@ impl<'t> Shrinker<'t> {
                 }
                 // An option that withdraws an assumption is what makes the difference a bug.
                 let assumed = |case: &Case| self.triager.plan.assumptions(&case.options);
-                let excuses_more = !assumed(&self.best.case).includes(assumed(&case));
+                let excuses_more = !assumed(&self.best.case).is_superset(assumed(&case));
                 if case != self.best.case && !(excuses_more && self.breaks_assumption(&case)?) {
                     simplified |= step(self, case)? == Answer::Keep;
                 }
@@ -292,6 +292,6 @@ impl<'t> Shrinker<'t> {
 
     fn breaks_assumption(&mut self, case: &Case) -> Result<bool> {
         let failing = Failing { case: case.clone(), failure: self.best.failure.clone() };
-        Ok(self.breaches(&failing, Assumptions::NONE)?.is_none_or(|breaches| breaches.count > 0))
+        Ok(self.breaches(&failing, Assumptions::empty())?.is_none_or(|breaches| breaches.count > 0))
     }
 }

@@ -32,12 +32,12 @@ impl Shrinker<'_> {
                 };
                 let alike = failing.failure.kind == this.best.failure.kind
                     || (must_shed && failing.failure.kind.is_behaviour());
-                let Some(now) = this.breaches(&failing, Assumptions::NONE)?.filter(|_| alike)
+                let Some(now) = this.breaches(&failing, Assumptions::empty())?.filter(|_| alike)
                 else {
                     return Ok(Answer::Reject);
                 };
                 if now.count + usize::from(must_shed) > breaches.count
-                    || !breaches.broken.includes(now.broken)
+                    || !breaches.broken.is_superset(now.broken)
                 {
                     return Ok(Answer::Reject);
                 }

@@ -1,7 +1,7 @@
 //! The productions, one family to a file. [`super::template`] explains their notation.
 //!
 //! Three conventions keep programs inside the assumptions and make them end:
-//! - Rules such as `any` yield only values, in the sense of [`super::facts::Kind`].
+//! - Rules such as `any` yield only values, in the sense of [`super::facts::BindingKind`].
 //! - Getters, iterators and proxy traps can run from anywhere, so they call nothing that a hole
 //!   chose: their bodies are `@tick`.
 //! - No loop's counter is exposed as a variable that holes may assign.

@@ -3,7 +3,7 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
-use super::{Builder, Flag, Kind, Role};
+use super::{Builder, Flag, NodeKind, Role};
 
 impl Builder<'_> {
     pub(super) fn optional(&mut self, role: Role, expression: Option<&Expression>) {
@@ -13,51 +13,51 @@ impl Builder<'_> {
     }
 
     pub(super) fn expression(&mut self, role: Role, expression: &Expression) {
-        self.node(Kind::Foreign, role, expression.span(), |b| {
+        self.node(NodeKind::Foreign, role, expression.span(), |b| {
             b.flag(Flag::Expression, !matches!(expression, Expression::Super(_)));
             b.entries[b.open].kind = b.expression_parts(expression);
         });
     }
 
-    fn expression_parts(&mut self, expression: &Expression) -> Kind {
+    fn expression_parts(&mut self, expression: &Expression) -> NodeKind {
         match expression {
             Expression::BooleanLiteral(it) => {
                 self.word(if it.value { "true" } else { "false" });
-                Kind::Boolean
+                NodeKind::Boolean
             }
-            Expression::NullLiteral(_) => Kind::Null,
+            Expression::NullLiteral(_) => NodeKind::Null,
             Expression::NumericLiteral(it) => {
                 match it.raw.filter(|raw| raw.len() == 1) {
                     Some(digit) => self.word(&digit),
                     None => self.word(&it.value.to_string()),
                 }
-                Kind::Number
+                NodeKind::Number
             }
             Expression::BigIntLiteral(it) => {
                 self.word(&it.value);
-                Kind::BigInt
+                NodeKind::BigInt
             }
             Expression::RegExpLiteral(it) => {
                 self.word(&it.regex.to_string());
-                Kind::RegExp
+                NodeKind::RegExp
             }
             Expression::StringLiteral(it) => {
                 self.word(&it.value);
                 self.flag(Flag::LoneSurrogates, it.lone_surrogates);
-                Kind::String
+                NodeKind::String
             }
             Expression::TemplateLiteral(it) => {
                 self.template(it, false);
-                Kind::Template
+                NodeKind::Template
             }
             Expression::Identifier(it) => {
                 self.word(&it.name);
-                Kind::Reference
+                NodeKind::Reference
             }
-            Expression::Super(_) => Kind::Super,
-            Expression::ThisExpression(_) => Kind::This,
-            Expression::ImportMeta(_) => Kind::ImportMeta,
-            Expression::NewTarget(_) => Kind::NewTarget,
+            Expression::Super(_) => NodeKind::Super,
+            Expression::ThisExpression(_) => NodeKind::This,
+            Expression::ImportMeta(_) => NodeKind::ImportMeta,
+            Expression::NewTarget(_) => NodeKind::NewTarget,
             Expression::ArrayExpression(it) => {
                 for element in &it.elements {
                     match element {
@@ -66,7 +66,7 @@ impl Builder<'_> {
                         _ => self.expression(Role::Item, element.to_expression()),
                     }
                 }
-                Kind::Array
+                NodeKind::Array
             }
             Expression::ObjectExpression(it) => {
                 for property in &it.properties {
@@ -75,7 +75,7 @@ impl Builder<'_> {
                         ObjectPropertyKind::ObjectProperty(it) => self.property(it),
                     }
                 }
-                Kind::Object
+                NodeKind::Object
             }
             Expression::ArrowFunctionExpression(it) => {
                 self.flag(Flag::Async, it.r#async);
@@ -84,105 +84,105 @@ impl Builder<'_> {
                     ArrowFunctionBody::FunctionBody(body) => self.function_body(body),
                     body => self.expression(Role::Body, body.to_expression()),
                 }
-                Kind::Arrow
+                NodeKind::Arrow
             }
             Expression::FunctionExpression(it) => {
                 self.function(it);
-                Kind::Function
+                NodeKind::Function
             }
             Expression::ClassExpression(it) => {
                 self.class(it);
-                Kind::Class
+                NodeKind::Class
             }
             Expression::AssignmentExpression(it) => {
                 self.word(it.operator.as_str());
                 self.target(Role::Target, &it.left);
                 self.expression(Role::Value, &it.right);
-                Kind::Assignment
+                NodeKind::Assignment
             }
             Expression::AwaitExpression(it) => {
                 self.expression(Role::Operand, &it.argument);
-                Kind::Await
+                NodeKind::Await
             }
             Expression::YieldExpression(it) => {
                 self.flag(Flag::Star, it.delegate);
                 self.optional(Role::Value, it.argument.as_ref());
-                Kind::Yield
+                NodeKind::Yield
             }
             Expression::BinaryExpression(it) => {
                 self.operands(&it.left, it.operator.as_str(), &it.right);
-                Kind::Binary
+                NodeKind::Binary
             }
             Expression::LogicalExpression(it) => {
                 self.operands(&it.left, it.operator.as_str(), &it.right);
-                Kind::Logical
+                NodeKind::Logical
             }
             Expression::PrivateInExpression(it) => {
                 self.word("in");
-                self.leaf(Kind::PrivateName, Role::Operand, it.left.span, &it.left.name);
+                self.leaf(NodeKind::PrivateName, Role::Operand, it.left.span, &it.left.name);
                 self.expression(Role::Operand, &it.right);
-                Kind::Binary
+                NodeKind::Binary
             }
             Expression::UnaryExpression(it) => {
                 self.word(it.operator.as_str());
                 self.expression(Role::Operand, &it.argument);
-                Kind::Unary
+                NodeKind::Unary
             }
             Expression::UpdateExpression(it) => {
                 self.word(it.operator.as_str());
                 self.flag(Flag::Prefix, it.prefix);
                 self.simple_target(Role::Target, &it.argument);
-                Kind::Update
+                NodeKind::Update
             }
             Expression::ConditionalExpression(it) => {
                 self.expression(Role::Test, &it.test);
                 self.expression(Role::Then, &it.consequent);
                 self.expression(Role::Else, &it.alternate);
-                Kind::Conditional
+                NodeKind::Conditional
             }
             Expression::SequenceExpression(it) => {
                 it.expressions.iter().for_each(|item| self.expression(Role::Item, item));
-                Kind::Sequence
+                NodeKind::Sequence
             }
             Expression::ParenthesizedExpression(it) => {
                 self.expression(Role::Value, &it.expression);
-                Kind::Parenthesized
+                NodeKind::Parenthesized
             }
             Expression::CallExpression(it) => {
                 self.call(&it.callee, it.optional, &it.arguments);
-                Kind::Call
+                NodeKind::Call
             }
             Expression::NewExpression(it) => {
                 self.call(&it.callee, false, &it.arguments);
-                Kind::New
+                NodeKind::New
             }
             Expression::TaggedTemplateExpression(it) => {
                 self.expression(Role::Callee, &it.tag);
-                self.node(Kind::Template, Role::Part, it.quasi.span, |b| {
+                self.node(NodeKind::Template, Role::Part, it.quasi.span, |b| {
                     b.template(&it.quasi, true);
                 });
-                Kind::TaggedTemplate
+                NodeKind::TaggedTemplate
             }
             Expression::ChainExpression(it) => {
                 self.flagged(Flag::Expression, |b| match &it.expression {
                     ChainElement::CallExpression(it) => {
-                        b.node(Kind::Call, Role::Value, it.span, |b| {
+                        b.node(NodeKind::Call, Role::Value, it.span, |b| {
                             b.call(&it.callee, it.optional, &it.arguments);
                         });
                     }
                     link => b.member_node(Role::Value, link.span(), link.as_member_expression()),
                 });
-                Kind::Chain
+                NodeKind::Chain
             }
             Expression::ImportExpression(it) => {
                 self.word(it.phase.map_or("", ImportPhase::as_str));
                 self.expression(Role::Item, &it.source);
                 self.optional(Role::Item, it.options.as_ref());
-                Kind::ImportCall
+                NodeKind::ImportCall
             }
-            _ => expression.as_member_expression().map_or(Kind::Foreign, |it| {
+            _ => expression.as_member_expression().map_or(NodeKind::Foreign, |it| {
                 self.member(it);
-                Kind::Member
+                NodeKind::Member
             }),
         }
     }
@@ -194,11 +194,11 @@ impl Builder<'_> {
     }
 
     fn hole(&mut self, position: u32) {
-        self.leaf(Kind::Hole, Role::Item, Span::empty(position), "");
+        self.leaf(NodeKind::Hole, Role::Item, Span::empty(position), "");
     }
 
     fn spread(&mut self, spread: &SpreadElement) {
-        self.node(Kind::Spread, Role::Item, spread.span, |b| {
+        self.node(NodeKind::Spread, Role::Item, spread.span, |b| {
             b.expression(Role::Value, &spread.argument);
         });
     }
@@ -206,7 +206,7 @@ impl Builder<'_> {
     /// A tag sees the raw text, and anything else the cooked text.
     fn template(&mut self, template: &TemplateLiteral, tagged: bool) {
         for (index, text) in template.quasis.iter().enumerate() {
-            self.node(Kind::TemplateText, Role::Part, text.span, |b| {
+            self.node(NodeKind::TemplateText, Role::Part, text.span, |b| {
                 b.word(&text.value.cooked.filter(|_| !tagged).unwrap_or(text.value.raw));
                 b.flag(Flag::LoneSurrogates, text.lone_surrogates);
             });
@@ -227,8 +227,8 @@ impl Builder<'_> {
 
     fn member_node(&mut self, role: Role, span: Span, member: Option<&MemberExpression>) {
         match member {
-            Some(member) => self.node(Kind::Member, role, span, |b| b.member(member)),
-            None => self.leaf(Kind::Foreign, role, span, ""),
+            Some(member) => self.node(NodeKind::Member, role, span, |b| b.member(member)),
+            None => self.leaf(NodeKind::Foreign, role, span, ""),
         }
     }
 
@@ -241,17 +241,17 @@ impl Builder<'_> {
                 self.expression(Role::Key, &it.expression);
             }
             MemberExpression::StaticMemberExpression(it) => {
-                self.leaf(Kind::Name, Role::Key, it.property.span, &it.property.name);
+                self.leaf(NodeKind::Name, Role::Key, it.property.span, &it.property.name);
             }
             MemberExpression::PrivateFieldExpression(it) => {
-                self.leaf(Kind::PrivateName, Role::Key, it.field.span, &it.field.name);
+                self.leaf(NodeKind::PrivateName, Role::Key, it.field.span, &it.field.name);
             }
         }
     }
 
     fn property(&mut self, property: &ObjectProperty) {
         let is_method = property.method || property.kind != PropertyKind::Init;
-        let kind = if is_method { Kind::Method } else { Kind::Property };
+        let kind = if is_method { NodeKind::Method } else { NodeKind::Property };
         self.node(kind, Role::Item, property.span, |b| {
             b.word(match property.kind {
                 PropertyKind::Init => "",
@@ -271,12 +271,12 @@ impl Builder<'_> {
         match key {
             PropertyKey::StaticIdentifier(it) => {
                 let span = if shorthand { Span::empty(it.span.start) } else { it.span };
-                self.leaf(Kind::Name, Role::Key, span, &it.name);
+                self.leaf(NodeKind::Name, Role::Key, span, &it.name);
             }
             PropertyKey::PrivateIdentifier(it) => {
-                self.leaf(Kind::PrivateName, Role::Key, it.span, &it.name);
+                self.leaf(NodeKind::PrivateName, Role::Key, it.span, &it.name);
             }
-            _ => self.node(Kind::Foreign, Role::Key, key.span(), |b| {
+            _ => self.node(NodeKind::Foreign, Role::Key, key.span(), |b| {
                 b.flag(Flag::Expression, computed);
                 b.entries[b.open].kind = b.expression_parts(key.to_expression());
             }),
@@ -286,16 +286,18 @@ impl Builder<'_> {
     pub(super) fn pattern(&mut self, role: Role, pattern: &BindingPattern) {
         match pattern {
             BindingPattern::BindingIdentifier(it) => {
-                self.leaf(Kind::Binding, role, it.span, &it.name);
+                self.leaf(NodeKind::Binding, role, it.span, &it.name);
             }
-            BindingPattern::AssignmentPattern(it) => self.node(Kind::Default, role, it.span, |b| {
-                b.pattern(Role::Target, &it.left);
-                b.expression(Role::Value, &it.right);
-            }),
+            BindingPattern::AssignmentPattern(it) => {
+                self.node(NodeKind::Default, role, it.span, |b| {
+                    b.pattern(Role::Target, &it.left);
+                    b.expression(Role::Value, &it.right);
+                })
+            }
             BindingPattern::ObjectPattern(it) => {
-                self.node(Kind::ObjectPattern, role, it.span, |b| {
+                self.node(NodeKind::ObjectPattern, role, it.span, |b| {
                     for property in &it.properties {
-                        b.node(Kind::PatternProperty, Role::Item, property.span, |b| {
+                        b.node(NodeKind::PatternProperty, Role::Item, property.span, |b| {
                             b.key(&property.key, property.computed, property.shorthand);
                             b.pattern(Role::Target, &property.value);
                         });
@@ -303,15 +305,17 @@ impl Builder<'_> {
                     b.rest(it.rest.as_deref());
                 });
             }
-            BindingPattern::ArrayPattern(it) => self.node(Kind::ArrayPattern, role, it.span, |b| {
-                for element in &it.elements {
-                    match element {
-                        Some(element) => b.pattern(Role::Item, element),
-                        None => b.pattern_hole(),
+            BindingPattern::ArrayPattern(it) => {
+                self.node(NodeKind::ArrayPattern, role, it.span, |b| {
+                    for element in &it.elements {
+                        match element {
+                            Some(element) => b.pattern(Role::Item, element),
+                            None => b.pattern_hole(),
+                        }
                     }
-                }
-                b.rest(it.rest.as_deref());
-            }),
+                    b.rest(it.rest.as_deref());
+                })
+            }
         }
     }
 
@@ -328,14 +332,16 @@ impl Builder<'_> {
 
     pub(super) fn rest(&mut self, rest: Option<&BindingRestElement>) {
         if let Some(it) = rest {
-            self.node(Kind::Rest, Role::Item, it.span, |b| b.pattern(Role::Target, &it.argument));
+            self.node(NodeKind::Rest, Role::Item, it.span, |b| {
+                b.pattern(Role::Target, &it.argument)
+            });
         }
     }
 
     fn simple_target(&mut self, role: Role, target: &SimpleAssignmentTarget) {
         match target {
             SimpleAssignmentTarget::AssignmentTargetIdentifier(it) => {
-                self.leaf(Kind::Reference, role, it.span, &it.name);
+                self.leaf(NodeKind::Reference, role, it.span, &it.name);
             }
             _ => self.member_node(role, target.span(), target.as_member_expression()),
         }
@@ -344,7 +350,7 @@ impl Builder<'_> {
     pub(super) fn target(&mut self, role: Role, target: &AssignmentTarget) {
         match target {
             AssignmentTarget::ArrayAssignmentTarget(it) => {
-                self.node(Kind::ArrayPattern, role, it.span, |b| {
+                self.node(NodeKind::ArrayPattern, role, it.span, |b| {
                     for element in &it.elements {
                         match element {
                             Some(element) => b.defaulted_target(Role::Item, element),
@@ -355,9 +361,9 @@ impl Builder<'_> {
                 });
             }
             AssignmentTarget::ObjectAssignmentTarget(it) => {
-                self.node(Kind::ObjectPattern, role, it.span, |b| {
+                self.node(NodeKind::ObjectPattern, role, it.span, |b| {
                     for property in &it.properties {
-                        b.node(Kind::PatternProperty, Role::Item, property.span(), |b| {
+                        b.node(NodeKind::PatternProperty, Role::Item, property.span(), |b| {
                             b.property_target(property);
                         });
                     }
@@ -376,13 +382,13 @@ impl Builder<'_> {
             }
             AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => {
                 let IdentifierReference { span, name, .. } = &it.binding;
-                self.leaf(Kind::Name, Role::Key, Span::empty(span.start), name);
+                self.leaf(NodeKind::Name, Role::Key, Span::empty(span.start), name);
                 match &it.init {
-                    Some(value) => self.node(Kind::Default, Role::Target, it.span, |b| {
-                        b.leaf(Kind::Reference, Role::Target, *span, name);
+                    Some(value) => self.node(NodeKind::Default, Role::Target, it.span, |b| {
+                        b.leaf(NodeKind::Reference, Role::Target, *span, name);
                         b.expression(Role::Value, value);
                     }),
-                    None => self.leaf(Kind::Reference, Role::Target, *span, name),
+                    None => self.leaf(NodeKind::Reference, Role::Target, *span, name),
                 }
             }
         }
@@ -391,7 +397,7 @@ impl Builder<'_> {
     fn defaulted_target(&mut self, role: Role, target: &AssignmentTargetMaybeDefault) {
         match target {
             AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
-                self.node(Kind::Default, role, it.span, |b| {
+                self.node(NodeKind::Default, role, it.span, |b| {
                     b.target(Role::Target, &it.binding);
                     b.expression(Role::Value, &it.init);
                 });
@@ -402,7 +408,7 @@ impl Builder<'_> {
 
     fn rest_target(&mut self, rest: Option<&AssignmentTargetRest>) {
         if let Some(it) = rest {
-            self.node(Kind::Rest, Role::Item, it.span, |b| b.target(Role::Target, &it.target));
+            self.node(NodeKind::Rest, Role::Item, it.span, |b| b.target(Role::Target, &it.target));
         }
     }
 }

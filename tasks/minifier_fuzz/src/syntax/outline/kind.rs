@@ -3,7 +3,7 @@
 /// What a node is. Fingerprints hash the discriminants, so new kinds go at the end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Kind {
+pub enum NodeKind {
     Program,
     Directive,
     Block,
@@ -101,7 +101,7 @@ pub enum Kind {
     Foreign,
 }
 
-impl Kind {
+impl NodeKind {
     pub fn is_function(self) -> bool {
         matches!(self, Self::FunctionDeclaration | Self::Function | Self::Arrow | Self::Method)
     }
@@ -115,7 +115,7 @@ impl Kind {
     }
 
     pub fn is_literal(self) -> bool {
-        use Kind::*;
+        use NodeKind::*;
         matches!(self, Number | BigInt | String | Boolean | Null | RegExp)
     }
 

@@ -11,7 +11,7 @@ use std::ops::Range;
 use oxc_ast::ast::Program;
 use oxc_span::Span;
 
-pub use self::kind::{Flag, Kind, Role};
+pub use self::kind::{Flag, NodeKind, Role};
 use super::bindings::{Binding, Bindings};
 use super::limits::check_limits;
 use super::parse::{with_bindings, with_tree};
@@ -28,7 +28,7 @@ pub struct Outline {
 }
 
 struct Entry {
-    kind: Kind,
+    kind: NodeKind,
     role: Role,
     flags: u16,
     span: Span,
@@ -59,7 +59,7 @@ impl Outline {
             words: String::with_capacity(source.len() / 2),
             open: 0,
         };
-        builder.node(Kind::Program, Role::Body, Span::new(0, source.len() as u32), |builder| {
+        builder.node(NodeKind::Program, Role::Body, Span::new(0, source.len() as u32), |builder| {
             builder.statements(&program.directives, &program.body);
         });
         let hashbang = program.hashbang.iter().map(|hashbang| hashbang.span);
@@ -135,7 +135,7 @@ impl<'a> Node<'a> {
         self.index
     }
 
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> NodeKind {
         self.entry().kind
     }
 
@@ -208,7 +208,7 @@ impl<'a> Node<'a> {
 
     /// The node without the parentheses that it consists of.
     pub fn bare(mut self) -> Self {
-        while self.kind() == Kind::Parenthesized {
+        while self.kind() == NodeKind::Parenthesized {
             self.index += 1;
         }
         self
@@ -216,7 +216,7 @@ impl<'a> Node<'a> {
 
     /// The node with the parentheses around it.
     pub fn wrapped(mut self) -> Self {
-        while self.parent().kind() == Kind::Parenthesized {
+        while self.parent().kind() == NodeKind::Parenthesized {
             self = self.parent();
         }
         self
@@ -239,34 +239,34 @@ impl<'a> Node<'a> {
 
     /// Whether this reads a variable that the program does not declare.
     pub fn is_free(self) -> bool {
-        self.kind() == Kind::Reference && self.binding().is_none()
+        self.kind() == NodeKind::Reference && self.binding().is_none()
     }
 
     /// Whether this is a call of `console.log`.
     pub fn is_log(self) -> bool {
-        self.kind() == Kind::Call && self.at(self.index + 1).text() == "console.log"
+        self.kind() == NodeKind::Call && self.at(self.index + 1).text() == "console.log"
     }
 
     pub fn is_direct_eval(self) -> bool {
-        self.kind() == Kind::Call && !self.is(Flag::Optional) && {
+        self.kind() == NodeKind::Call && !self.is(Flag::Optional) && {
             let callee = self.at(self.index + 1).bare();
-            callee.kind() == Kind::Reference && callee.word() == "eval"
+            callee.kind() == NodeKind::Reference && callee.word() == "eval"
         }
     }
 
     /// The name that this variable also spells, in `{ a }`, `import { a }` or `export { a }`.
     pub fn shorthand_name(self) -> Option<Self> {
-        let defaulted = self.parent().kind() == Kind::Default && self.role() == Role::Target;
+        let defaulted = self.parent().kind() == NodeKind::Default && self.role() == Role::Target;
         let owner = if defaulted { self.parent().parent() } else { self.parent() };
         let mut parts = owner.children().take(2);
-        parts.find(|part| part.kind() == Kind::Name && part.span().is_empty())
+        parts.find(|part| part.kind() == NodeKind::Name && part.span().is_empty())
     }
 
     /// Text that puts `name` in place of this variable and keeps what a shorthand also said.
     pub fn renamed(self, name: &str) -> String {
         match self.shorthand_name().map(|key| (key.parent().kind(), key.word())) {
-            Some((Kind::ImportSpecifier, key)) => format!("{key} as {name}"),
-            Some((Kind::ExportSpecifier, key)) => format!("{name} as {key}"),
+            Some((NodeKind::ImportSpecifier, key)) => format!("{key} as {name}"),
+            Some((NodeKind::ExportSpecifier, key)) => format!("{name} as {key}"),
             Some((_, "__proto__")) => format!("[\"__proto__\"]: {name}"),
             Some((_, key)) => format!("{key}: {name}"),
             None => name.to_owned(),
@@ -284,7 +284,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn node(&mut self, kind: Kind, role: Role, span: Span, fill: impl FnOnce(&mut Self)) {
+    fn node(&mut self, kind: NodeKind, role: Role, span: Span, fill: impl FnOnce(&mut Self)) {
         let (parent, index) = (self.open, self.entries.len());
         let entry =
             Entry { kind, role, flags: 0, span, word: 0..0, parent: parent as u32, after: 0 };
@@ -295,7 +295,7 @@ impl Builder<'_> {
         self.open = parent;
     }
 
-    fn leaf(&mut self, kind: Kind, role: Role, span: Span, word: &str) {
+    fn leaf(&mut self, kind: NodeKind, role: Role, span: Span, word: &str) {
         self.node(kind, role, span, |builder| builder.word(word));
     }
 

@@ -3,12 +3,12 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
-use super::{Builder, Flag, Kind, Role};
+use super::{Builder, Flag, NodeKind, Role};
 
 impl Builder<'_> {
     pub(super) fn statements(&mut self, directives: &[Directive], statements: &[Statement]) {
         for it in directives {
-            self.leaf(Kind::Directive, Role::Statement, it.span, &it.directive);
+            self.leaf(NodeKind::Directive, Role::Statement, it.span, &it.directive);
         }
         for it in statements {
             self.statement(Role::Statement, it);
@@ -20,50 +20,50 @@ impl Builder<'_> {
             if let Some(declaration) = statement.as_declaration() {
                 b.declaration(role, declaration);
             } else if let Some(item) = statement.as_module_declaration() {
-                b.node(Kind::Foreign, role, item.span(), |b| {
+                b.node(NodeKind::Foreign, role, item.span(), |b| {
                     b.entries[b.open].kind = b.module_item(item);
                 });
             } else {
-                b.node(Kind::Foreign, role, statement.span(), |b| {
+                b.node(NodeKind::Foreign, role, statement.span(), |b| {
                     b.entries[b.open].kind = b.statement_parts(statement);
                 });
             }
         });
     }
 
-    fn statement_parts(&mut self, statement: &Statement) -> Kind {
+    fn statement_parts(&mut self, statement: &Statement) -> NodeKind {
         match statement {
             Statement::BlockStatement(it) => {
                 self.statements(&[], &it.body);
-                Kind::Block
+                NodeKind::Block
             }
             Statement::BreakStatement(it) => {
                 self.label(it.label.as_ref());
-                Kind::Break
+                NodeKind::Break
             }
             Statement::ContinueStatement(it) => {
                 self.label(it.label.as_ref());
-                Kind::Continue
+                NodeKind::Continue
             }
-            Statement::DebuggerStatement(_) => Kind::Debugger,
-            Statement::EmptyStatement(_) => Kind::Empty,
+            Statement::DebuggerStatement(_) => NodeKind::Debugger,
+            Statement::EmptyStatement(_) => NodeKind::Empty,
             Statement::DoWhileStatement(it) => {
                 self.statement(Role::Body, &it.body);
                 self.expression(Role::Test, &it.test);
-                Kind::DoWhile
+                NodeKind::DoWhile
             }
             Statement::ExpressionStatement(it) => {
                 self.expression(Role::Value, &it.expression);
-                Kind::ExpressionStatement
+                NodeKind::ExpressionStatement
             }
             Statement::ForInStatement(it) => {
                 self.for_each(&it.left, &it.right, &it.body);
-                Kind::ForIn
+                NodeKind::ForIn
             }
             Statement::ForOfStatement(it) => {
                 self.flag(Flag::Async, it.r#await);
                 self.for_each(&it.left, &it.right, &it.body);
-                Kind::ForOf
+                NodeKind::ForOf
             }
             Statement::ForStatement(it) => {
                 match &it.init {
@@ -75,7 +75,7 @@ impl Builder<'_> {
                 self.optional(Role::Test, it.test.as_ref());
                 self.optional(Role::Update, it.update.as_ref());
                 self.statement(Role::Body, &it.body);
-                Kind::For
+                NodeKind::For
             }
             Statement::IfStatement(it) => {
                 self.expression(Role::Test, &it.test);
@@ -83,35 +83,35 @@ impl Builder<'_> {
                 if let Some(alternate) = &it.alternate {
                     self.statement(Role::Else, alternate);
                 }
-                Kind::If
+                NodeKind::If
             }
             Statement::LabeledStatement(it) => {
                 self.label(Some(&it.label));
                 self.statement(Role::Body, &it.body);
-                Kind::Labeled
+                NodeKind::Labeled
             }
             Statement::ReturnStatement(it) => {
                 self.optional(Role::Value, it.argument.as_ref());
-                Kind::Return
+                NodeKind::Return
             }
             Statement::SwitchStatement(it) => {
                 self.expression(Role::Test, &it.discriminant);
                 for case in &it.cases {
-                    self.node(Kind::Case, Role::Statement, case.span, |b| {
+                    self.node(NodeKind::Case, Role::Statement, case.span, |b| {
                         b.optional(Role::Test, case.test.as_ref());
                         b.statements(&[], &case.consequent);
                     });
                 }
-                Kind::Switch
+                NodeKind::Switch
             }
             Statement::ThrowStatement(it) => {
                 self.expression(Role::Value, &it.argument);
-                Kind::Throw
+                NodeKind::Throw
             }
             Statement::TryStatement(it) => {
                 self.block(Role::Body, &it.block);
                 if let Some(handler) = &it.handler {
-                    self.node(Kind::Catch, Role::Handler, handler.span, |b| {
+                    self.node(NodeKind::Catch, Role::Handler, handler.span, |b| {
                         if let Some(parameter) = &handler.param {
                             b.pattern(Role::Target, &parameter.pattern);
                         }
@@ -121,29 +121,29 @@ impl Builder<'_> {
                 if let Some(finalizer) = &it.finalizer {
                     self.block(Role::Finalizer, finalizer);
                 }
-                Kind::Try
+                NodeKind::Try
             }
             Statement::WhileStatement(it) => {
                 self.expression(Role::Test, &it.test);
                 self.statement(Role::Body, &it.body);
-                Kind::While
+                NodeKind::While
             }
             Statement::WithStatement(it) => {
                 self.expression(Role::Value, &it.object);
                 self.statement(Role::Body, &it.body);
-                Kind::With
+                NodeKind::With
             }
-            _ => Kind::Foreign,
+            _ => NodeKind::Foreign,
         }
     }
 
     fn block(&mut self, role: Role, block: &BlockStatement) {
-        self.node(Kind::Block, role, block.span, |b| b.statements(&[], &block.body));
+        self.node(NodeKind::Block, role, block.span, |b| b.statements(&[], &block.body));
     }
 
     fn label(&mut self, label: Option<&LabelIdentifier>) {
         if let Some(label) = label {
-            self.leaf(Kind::Label, Role::Name, label.span, &label.name);
+            self.leaf(NodeKind::Label, Role::Name, label.span, &label.name);
         }
     }
 
@@ -160,20 +160,20 @@ impl Builder<'_> {
         match declaration {
             Declaration::VariableDeclaration(it) => self.variables(role, it),
             Declaration::FunctionDeclaration(it) => {
-                self.node(Kind::FunctionDeclaration, role, it.span, |b| b.function(it));
+                self.node(NodeKind::FunctionDeclaration, role, it.span, |b| b.function(it));
             }
             Declaration::ClassDeclaration(it) => {
-                self.node(Kind::ClassDeclaration, role, it.span, |b| b.class(it));
+                self.node(NodeKind::ClassDeclaration, role, it.span, |b| b.class(it));
             }
-            _ => self.leaf(Kind::Foreign, role, declaration.span(), ""),
+            _ => self.leaf(NodeKind::Foreign, role, declaration.span(), ""),
         }
     }
 
     fn variables(&mut self, role: Role, declaration: &VariableDeclaration) {
-        self.node(Kind::Declaration, role, declaration.span, |b| {
+        self.node(NodeKind::Declaration, role, declaration.span, |b| {
             b.word(declaration.kind.as_str());
             for it in &declaration.declarations {
-                b.node(Kind::Declarator, Role::Item, it.span, |b| {
+                b.node(NodeKind::Declarator, Role::Item, it.span, |b| {
                     b.pattern(Role::Target, &it.id);
                     b.optional(Role::Value, it.init.as_ref());
                 });
@@ -183,7 +183,7 @@ impl Builder<'_> {
 
     fn own_name(&mut self, id: Option<&BindingIdentifier>) {
         if let Some(id) = id {
-            self.leaf(Kind::Binding, Role::Name, id.span, &id.name);
+            self.leaf(NodeKind::Binding, Role::Name, id.span, &id.name);
         }
     }
 
@@ -198,16 +198,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn function_body(&mut self, body: &FunctionBody) {
-        self.node(Kind::FunctionBody, Role::Body, body.span, |b| {
+        self.node(NodeKind::FunctionBody, Role::Body, body.span, |b| {
             b.statements(&body.directives, &body.statements);
         });
     }
 
     pub(super) fn parameters(&mut self, parameters: &FormalParameters) {
-        self.node(Kind::Parameters, Role::Parameters, parameters.span, |b| {
+        self.node(NodeKind::Parameters, Role::Parameters, parameters.span, |b| {
             for it in &parameters.items {
                 match &it.initializer {
-                    Some(value) => b.node(Kind::Default, Role::Item, it.span, |b| {
+                    Some(value) => b.node(NodeKind::Default, Role::Item, it.span, |b| {
                         b.pattern(Role::Target, &it.pattern);
                         b.expression(Role::Value, value);
                     }),
@@ -220,7 +220,7 @@ impl Builder<'_> {
 
     fn decorators(&mut self, decorators: &[Decorator]) {
         for it in decorators {
-            self.node(Kind::Decorator, Role::Part, it.span, |b| {
+            self.node(NodeKind::Decorator, Role::Part, it.span, |b| {
                 b.expression(Role::Operand, &it.expression);
             });
         }
@@ -230,9 +230,9 @@ impl Builder<'_> {
         self.decorators(&class.decorators);
         self.own_name(class.id.as_ref());
         self.optional(Role::Heritage, class.heritage.as_ref().map(|it| &it.expression));
-        self.node(Kind::ClassBody, Role::Body, class.body.span, |b| {
+        self.node(NodeKind::ClassBody, Role::Body, class.body.span, |b| {
             for element in &class.body.body {
-                b.node(Kind::Foreign, Role::Statement, element.span(), |b| {
+                b.node(NodeKind::Foreign, Role::Statement, element.span(), |b| {
                     b.flag(Flag::Static, element.r#static());
                     b.entries[b.open].kind = b.class_element(element);
                 });
@@ -240,11 +240,11 @@ impl Builder<'_> {
         });
     }
 
-    fn class_element(&mut self, element: &ClassElement) -> Kind {
+    fn class_element(&mut self, element: &ClassElement) -> NodeKind {
         match element {
             ClassElement::StaticBlock(it) => {
                 self.statements(&[], &it.body);
-                Kind::StaticBlock
+                NodeKind::StaticBlock
             }
             ClassElement::MethodDefinition(it) => {
                 self.word(match it.kind {
@@ -256,26 +256,26 @@ impl Builder<'_> {
                 self.decorators(&it.decorators);
                 self.key(&it.key, it.computed, false);
                 self.function(&it.value);
-                Kind::Method
+                NodeKind::Method
             }
             ClassElement::PropertyDefinition(it) => {
                 self.decorators(&it.decorators);
                 self.key(&it.key, it.computed, false);
                 self.optional(Role::Value, it.value.as_ref());
-                Kind::Field
+                NodeKind::Field
             }
             ClassElement::AccessorProperty(it) => {
                 self.word("accessor");
                 self.decorators(&it.decorators);
                 self.key(&it.key, it.computed, false);
                 self.optional(Role::Value, it.value.as_ref());
-                Kind::Field
+                NodeKind::Field
             }
-            ClassElement::TSIndexSignature(_) => Kind::Foreign,
+            ClassElement::TSIndexSignature(_) => NodeKind::Foreign,
         }
     }
 
-    fn module_item(&mut self, item: &ModuleDeclaration) -> Kind {
+    fn module_item(&mut self, item: &ModuleDeclaration) -> NodeKind {
         match item {
             ModuleDeclaration::ImportDeclaration(it) => {
                 self.word(it.phase.map_or("", ImportPhase::as_str));
@@ -283,79 +283,79 @@ impl Builder<'_> {
                     self.import_specifier(specifier);
                 }
                 self.module_source(&it.source, it.with_clause.as_deref());
-                Kind::Import
+                NodeKind::Import
             }
             ModuleDeclaration::ExportAllDeclaration(it) => {
                 if let Some(name) = &it.exported {
-                    self.leaf(Kind::Name, Role::Key, name.span(), &name.name());
+                    self.leaf(NodeKind::Name, Role::Key, name.span(), &name.name());
                 }
                 self.module_source(&it.source, it.with_clause.as_deref());
-                Kind::ExportAll
+                NodeKind::ExportAll
             }
             ModuleDeclaration::ExportDefaultDeclaration(it) => {
                 match &it.declaration {
                     ExportDefaultDeclarationKind::FunctionDeclaration(it) => {
-                        self.node(Kind::FunctionDeclaration, Role::Body, it.span, |b| {
+                        self.node(NodeKind::FunctionDeclaration, Role::Body, it.span, |b| {
                             b.function(it);
                         });
                     }
                     ExportDefaultDeclarationKind::ClassDeclaration(it) => {
-                        self.node(Kind::ClassDeclaration, Role::Body, it.span, |b| b.class(it));
+                        self.node(NodeKind::ClassDeclaration, Role::Body, it.span, |b| b.class(it));
                     }
                     other => self.optional(Role::Value, other.as_expression()),
                 }
-                Kind::ExportDefault
+                NodeKind::ExportDefault
             }
             ModuleDeclaration::ExportDeclaration(it) => {
                 self.declaration(Role::Body, &it.declaration);
-                Kind::Export
+                NodeKind::Export
             }
             ModuleDeclaration::ExportNamedDeclaration(it) => {
-                self.export_specifiers(&it.specifiers, Kind::Reference);
-                Kind::ExportList
+                self.export_specifiers(&it.specifiers, NodeKind::Reference);
+                NodeKind::ExportList
             }
             ModuleDeclaration::ExportFromDeclaration(it) => {
-                self.export_specifiers(&it.specifiers, Kind::Name);
+                self.export_specifiers(&it.specifiers, NodeKind::Name);
                 self.module_source(&it.source, it.with_clause.as_deref());
-                Kind::ExportList
+                NodeKind::ExportList
             }
-            _ => Kind::Foreign,
+            _ => NodeKind::Foreign,
         }
     }
 
     fn import_specifier(&mut self, specifier: &ImportDeclarationSpecifier) {
-        self.node(Kind::ImportSpecifier, Role::Item, specifier.span(), |b| {
+        self.node(NodeKind::ImportSpecifier, Role::Item, specifier.span(), |b| {
             let local = specifier.local();
             match specifier {
                 ImportDeclarationSpecifier::ImportSpecifier(it) => {
                     let span = it.imported.span();
                     let span = if span == local.span { Span::empty(span.start) } else { span };
-                    b.leaf(Kind::Name, Role::Key, span, &it.imported.name());
+                    b.leaf(NodeKind::Name, Role::Key, span, &it.imported.name());
                 }
                 ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => b.word("default"),
                 ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => b.word("*"),
             }
-            b.leaf(Kind::Binding, Role::Target, local.span, &local.name);
+            b.leaf(NodeKind::Binding, Role::Target, local.span, &local.name);
         });
     }
 
-    fn export_specifiers(&mut self, specifiers: &[ExportSpecifier], local_kind: Kind) {
+    fn export_specifiers(&mut self, specifiers: &[ExportSpecifier], local_kind: NodeKind) {
         for it in specifiers {
-            self.node(Kind::ExportSpecifier, Role::Item, it.span, |b| {
+            self.node(NodeKind::ExportSpecifier, Role::Item, it.span, |b| {
                 let (local, exported) = (it.local.span(), it.exported.span());
                 let exported = if exported == local { Span::empty(local.end) } else { exported };
                 b.leaf(local_kind, Role::Value, local, &it.local.name());
-                b.leaf(Kind::Name, Role::Key, exported, &it.exported.name());
+                b.leaf(NodeKind::Name, Role::Key, exported, &it.exported.name());
             });
         }
     }
 
     fn module_source(&mut self, source: &StringLiteral, attributes: Option<&WithClause>) {
-        self.leaf(Kind::String, Role::Source, source.span, &source.value);
+        self.leaf(NodeKind::String, Role::Source, source.span, &source.value);
         for it in attributes.iter().flat_map(|clause| &clause.with_entries) {
-            self.node(Kind::ImportAttribute, Role::Part, it.span, |b| {
-                b.leaf(Kind::Name, Role::Key, it.key.span(), &it.key.as_arena_str());
-                b.leaf(Kind::String, Role::Value, it.value.span, &it.value.value);
+            self.node(NodeKind::ImportAttribute, Role::Part, it.span, |b| {
+                b.leaf(NodeKind::Name, Role::Key, it.key.span(), &it.key.as_arena_str());
+                b.leaf(NodeKind::String, Role::Value, it.value.span, &it.value.value);
             });
         }
     }

@@ -14,7 +14,7 @@ use crate::process::Node;
 use crate::verdict::bad_input;
 
 #[derive(Debug, Clone)]
-pub struct Subject {
+pub struct MinifierSpec {
     pub family: Family,
     origin: Origin,
 }
@@ -27,7 +27,7 @@ enum Origin {
     Command { as_given: String, words: Vec<String> },
 }
 
-impl Subject {
+impl MinifierSpec {
     pub const EMBEDDED: Self = Self { family: Family::Oxc, origin: Origin::Embedded };
 
     /// The minifier that `spec` belongs to, without fetching anything.
@@ -111,7 +111,7 @@ impl Subject {
     }
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for MinifierSpec {
     /// What to give `--minifier` to get this very minifier again.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.origin {
