@@ -7,14 +7,28 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use semver::Version;
+use serde_json::Value;
 
+use crate::process::Node;
 use crate::verdict::bad_input;
 
 const PARTIAL: &str = ".partial-";
 /// No install takes this long, so an older partial one was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
-fn cache() -> Result<PathBuf> {
+/// The user's own settings for these would change what npm prints, or where it installs.
+const NPM_SETTINGS: &[&str] = &[
+    "--json",
+    "--color=false",
+    "--loglevel=error",
+    "--global=false",
+    "--location=project",
+    "--dry-run=false",
+    "--package-lock-only=false",
+    "--no-update-notifier",
+];
+
+pub fn cache() -> Result<PathBuf> {
     std::env::var_os("MINIFIER_FUZZ_CACHE")
         .map(PathBuf::from)
         .or_else(|| Some(dirs::cache_dir()?.join("minifier_fuzz")))
@@ -22,11 +36,12 @@ fn cache() -> Result<PathBuf> {
         .ok_or_else(|| bad_input!("there is no cache folder: set MINIFIER_FUZZ_CACHE"))
 }
 
-/// Runs npm and returns what it printed. `wanted` is the package and version that errors name.
+/// Runs npm and returns the JSON that it printed. `wanted` is the package and version that errors name.
 fn npm(arguments: &[&str], wanted: &str) -> Result<String> {
     let output = Command::new("npm")
         .args(arguments)
-        .args(["--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--no-update-notifier"])
+        .args(["--fetch-retries=1", "--fetch-retry-mintimeout=1000"])
+        .args(NPM_SETTINGS)
         .stdin(Stdio::null())
         .output()
         .map_err(|_| bad_input!("fetching {wanted} needs npm: install Node.js with npm on PATH"))?;
@@ -56,12 +71,14 @@ fn npm(arguments: &[&str], wanted: &str) -> Result<String> {
 
 pub fn latest(package: &str) -> Result<Version> {
     let wanted = format!("{package}@latest");
-    npm(&["view", &wanted, "version"], &wanted)?.trim().parse().context("npm named no version")
+    let named = npm(&["view", &wanted, "version"], &wanted)?;
+    let name: String = serde_json::from_str(&named).context("npm named no version")?;
+    name.parse().context("npm named no version")
 }
 
 /// Every stable release, oldest first.
 pub fn releases(package: &str) -> Result<Vec<Version>> {
-    let listed = npm(&["view", package, "versions", "--json"], &format!("{package}@*"))?;
+    let listed = npm(&["view", package, "versions"], &format!("{package}@*"))?;
     let names: Vec<String> = serde_json::from_str(&listed).context("npm listed no versions")?;
     let mut versions: Vec<Version> = names.iter().filter_map(|name| name.parse().ok()).collect();
     versions.retain(|version| version.pre.is_empty());
@@ -72,8 +89,13 @@ pub fn releases(package: &str) -> Result<Vec<Version>> {
 /// The package's folder, installed if need be.
 ///
 /// Each release has a tree of its own, so none can load another's native part. It is built aside
-/// and renamed into place, so a folder that exists is complete, however installs overlap or end.
-pub fn install(package: &str, version: &Version) -> Result<PathBuf> {
+/// and renamed into place once `load` accepts it, so a folder that exists is complete, however
+/// installs overlap or end.
+pub fn install(
+    package: &str,
+    version: &Version,
+    load: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
     let (cache, wanted) = (cache()?, format!("{package}@{version}"));
     let home = cache.join(wanted.replace('/', "+"));
     if !home.exists() {
@@ -90,6 +112,8 @@ pub fn install(package: &str, version: &Version) -> Result<PathBuf> {
         // No `--prefer-offline`: with stale listings, npm silently leaves out a new native part.
         let flags = ["--ignore-scripts", "--include=optional", "--no-audit", "--no-fund"];
         npm(&[["install", &wanted, "--prefix", &prefix], flags].concat(), &wanted)?;
+        let folder = aside.path().join("node_modules").join(package);
+        load(&folder).map_err(|error| explain_load_failure(&wanted, &folder, &error))?;
         if let Err(error) = fs::rename(aside.path(), &home)
             && !home.exists()
         {
@@ -97,6 +121,25 @@ pub fn install(package: &str, version: &Version) -> Result<PathBuf> {
         }
     }
     Ok(home.join("node_modules").join(package))
+}
+
+/// npm silently leaves out a native part that asks for a newer Node, so that is the usual cause.
+fn explain_load_failure(wanted: &str, folder: &Path, error: &anyhow::Error) -> anyhow::Error {
+    // The worker's message names a folder that is about to go, with the cause after it.
+    let message = error.to_string();
+    let cause = message.split_once(&format!("{} (", folder.display()));
+    let cause = cause.and_then(|(_, rest)| rest.rsplit_once("). ")).map_or(&*message, |it| it.0);
+    let manifest = fs::read_to_string(folder.join("package.json")).unwrap_or_default();
+    let manifest: Value = serde_json::from_str(&manifest).unwrap_or_default();
+    let advice = match (manifest["engines"]["node"].as_str(), Node::find()) {
+        (Some(needed), Some(node)) => {
+            format!("it needs Node.js {needed} (this is {}) and a", node.version)
+        }
+        _ => "it may lack a".to_owned(),
+    };
+    bad_input!(
+        "{wanted} does not load ({cause}), so it was not kept: {advice} build for this platform"
+    )
 }
 
 /// Only frees space, so a failure does not matter.

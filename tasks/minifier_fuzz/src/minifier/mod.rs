@@ -6,6 +6,7 @@ mod install;
 mod oxc;
 mod remote;
 mod spec;
+mod stamp;
 
 pub use family::Family;
 pub use install::releases;

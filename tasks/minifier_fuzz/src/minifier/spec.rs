@@ -9,7 +9,7 @@ use semver::Version;
 use super::command::Filter;
 use super::install::{install, latest};
 use super::remote::Remote;
-use super::{Embedded, Family, Minifier};
+use super::{Embedded, Family, Minifier, stamp};
 use crate::process::Node;
 use crate::verdict::bad_input;
 
@@ -81,7 +81,9 @@ impl MinifierSpec {
 
     pub fn release(family: Family, version: &Version) -> Result<Self> {
         let package = family.package().ok_or_else(|| bad_input!("a command has no releases"))?;
-        Ok(Self { family, origin: Origin::Release(version.clone(), install(package, version)?) })
+        let load = |folder: &Path| Remote::package(family, folder, Some(&version.to_string()));
+        let folder = install(package, version, |folder| load(folder).map(drop))?;
+        Ok(Self { family, origin: Origin::Release(version.clone(), folder) })
     }
 
     pub fn start(&self) -> Result<Box<dyn Minifier>> {
@@ -97,6 +99,16 @@ impl MinifierSpec {
 
     pub fn is_embedded(&self) -> bool {
         matches!(self.origin, Origin::Embedded)
+    }
+
+    /// Changes whenever the build under test does. For a local build, this reads its files.
+    pub fn stamp(&self) -> String {
+        match &self.origin {
+            Origin::Embedded => Embedded::VERSION.to_owned(),
+            Origin::Release(version, _) => version.to_string(),
+            Origin::Build { folder, .. } => stamp::of_package(folder),
+            Origin::Command { words, .. } => stamp::of_command(words),
+        }
     }
 
     /// For people: the package or crate, and its version.

@@ -166,3 +166,34 @@ fn a_release_that_cannot_be_had_says_what_to_do() {
     Outcome::of(&mut offline).assert_error(3, "check the network");
     assert_eq!(sandbox.list("cache", ""), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_release_that_does_not_load_is_not_kept() {
+    // Installs as npm does on too old a Node: without the native part.
+    let npm = r#"#!/bin/sh
+      mkdir -p "$4/node_modules/oxc-minify" && cd "$4/node_modules/oxc-minify"
+      echo '{"version": "0.1.0", "engines": {"node": ">=99.1.0"}}' > package.json
+      echo 'throw new Error("Cannot find native binding")' > index.js"#;
+    let sandbox = Sandbox::with(&[("a.js", "1"), ("bin/npm", npm)]);
+    Outcome::of(sandbox.program("chmod").args(["+x", "bin/npm"])).text(0);
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut check = sandbox.command("check a.js --minifier oxc@0.1.0");
+    check.env("PATH", path).env("MINIFIER_FUZZ_CACHE", "the cache");
+    let cause = "(Cannot find native binding), so it was not kept: it needs Node.js >=99.1.0";
+    Outcome::of(&mut check).assert_error(2, cause);
+    assert_eq!(sandbox.list("the cache", ""), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn the_users_npm_settings_do_not_get_in_the_way() {
+    let sandbox = Sandbox::with(&[("a.js", "1")]);
+    let check = |minifier: &str| {
+        let mut command = sandbox.command(&format!("check a.js --minifier {minifier}"));
+        command.env("npm_config_json", "true").env("npm_config_global", "true");
+        Outcome::of(command.env("npm_config_color", "always").env("MINIFIER_FUZZ_CACHE", "cache"))
+    };
+    check("uglify@latest").text(0);
+    check("uglify@3.999.0").assert_error(2, "npm view uglify-js versions");
+}
