@@ -5,8 +5,10 @@
 
 use std::fmt::Write;
 
-use super::dice::Dice;
-use super::facts::{BindingKind, Facts};
+use enumset::EnumSet;
+
+use super::facts::BindingKind;
+use super::random::Random;
 
 /// Leaves out the letters that templates use as fixed names and as keys.
 const LETTERS: &[u8] = b"abcdfghijlnoqrstuw";
@@ -18,7 +20,7 @@ struct Binding {
     name: Name,
     kind: BindingKind,
     /// The kinds of this binding and of all before it.
-    kinds: Facts,
+    kinds: EnumSet<BindingKind>,
 }
 
 #[derive(Default)]
@@ -63,8 +65,8 @@ impl Bindings {
         self.visible.push(Binding { name, kind, kinds: self.kinds() | kind });
     }
 
-    pub fn kinds(&self) -> Facts {
-        self.visible.last().map_or(Facts::NONE, |binding| binding.kinds)
+    pub fn kinds(&self) -> EnumSet<BindingKind> {
+        self.visible.last().map_or(EnumSet::empty(), |binding| binding.kinds)
     }
 
     /// A point that [`Self::forget_since`] can go back to.
@@ -77,15 +79,15 @@ impl Bindings {
     }
 
     /// A binding of this kind, more often a recent one.
-    pub fn pick(&self, kind: BindingKind, dice: &mut Dice) -> Option<Name> {
+    pub fn pick(&self, kind: BindingKind, random: &mut Random) -> Option<Name> {
         let count = self.of_kind(kind).count();
-        let age = dice.below(count).min(dice.below(count + 1));
+        let age = random.below(count).min(random.below(count + 1));
         self.of_kind(kind).nth(age)
     }
 
     /// Hides a variable so that it can be shadowed, unless it is the last one that holes can use.
-    pub fn hide_variable(&mut self, dice: &mut Dice) -> Option<Name> {
-        let name = self.pick(BindingKind::Var, dice)?;
+    pub fn hide_variable(&mut self, random: &mut Random) -> Option<Name> {
+        let name = self.pick(BindingKind::Var, random)?;
         let has_other = self.of_kind(BindingKind::Var).any(|other| other != name);
         has_other.then(|| {
             self.hidden.push(name);

@@ -61,33 +61,33 @@ struct Pair {
     value: String,
 }
 
-struct Builder<'a> {
-    writer: &'a mut Writer,
+struct Builder<'a, 'g> {
+    writer: &'a mut Writer<'g>,
     names: Vec<String>,
 }
 
 pub fn write(writer: &mut Writer) -> Goal {
-    let goal = if writer.dice.percent(30) { Goal::Module } else { Goal::Script };
+    let goal = if writer.random.percent(30) { Goal::Module } else { Goal::Script };
     let mut builder = Builder { writer, names: Vec::new() };
     let Pair { pattern, mut value } = builder.pattern(0);
     let Builder { writer, names } = builder;
 
     let declaration = match &names[..] {
         [] => String::new(),
-        _ => format!("{} {}; ", writer.dice.pick(&["var", "let"]), names.join(", ")),
+        _ => format!("{} {}; ", writer.random.pick(&["var", "let"]), names.join(", ")),
     };
     // Names that go unread are what tempts a minifier to drop part of a pattern.
-    let shown: Vec<_> = names.into_iter().filter(|_| writer.dice.percent(70)).collect();
+    let shown: Vec<_> = names.into_iter().filter(|_| writer.random.percent(70)).collect();
     let log = format!("console.log({});", shown.join(", "));
 
     let text = &mut writer.text;
-    _ = writeln!(text, "{} outer = 'x';", writer.dice.pick(&["var", "let", "const"]));
+    _ = writeln!(text, "{} outer = 'x';", writer.random.pick(&["var", "let", "const"]));
     _ = writeln!(
         text,
         "function run(name, body) {{ console.log('{CONTEXT_MARKER}', name); \
          try {{ body(); }} catch (e) {{ console.log(e); }} }}"
     );
-    if value.len() > 120 || writer.dice.percent(30) {
+    if value.len() > 120 || writer.random.percent(30) {
         _ = writeln!(text, "function value() {{ return {value}; }}");
         value = "value()".to_owned();
     }
@@ -102,11 +102,11 @@ pub fn write(writer: &mut Writer) -> Goal {
     goal
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     fn pattern(&mut self, depth: usize) -> Pair {
         let mut pair =
-            if self.writer.dice.percent(50) { self.array(depth) } else { self.object(depth) };
-        if self.writer.dice.percent(8) {
+            if self.writer.random.percent(50) { self.array(depth) } else { self.object(depth) };
+        if self.writer.random.percent(8) {
             pair.value = self.writer.fragment("bound_value");
         }
         pair
@@ -115,7 +115,7 @@ impl Builder<'_> {
     fn array(&mut self, depth: usize) -> Pair {
         let (mut patterns, mut values) = (Vec::new(), Vec::new());
         for _ in 0..self.width() {
-            let element = if self.writer.dice.percent(15) {
+            let element = if self.writer.random.percent(15) {
                 Pair { pattern: String::new(), value: self.writer.fragment("bound_value") }
             } else {
                 self.element(depth)
@@ -123,7 +123,7 @@ impl Builder<'_> {
             patterns.push(element.pattern + ",");
             values.push(element.value);
         }
-        match self.writer.dice.below(10) {
+        match self.writer.random.below(10) {
             0 | 1 => {
                 patterns.push(format!("...{}", self.name()));
                 values.push(self.writer.fragment("bound_value"));
@@ -137,7 +137,7 @@ impl Builder<'_> {
             _ => {}
         }
         let list = format!("[{}]", values.join(", "));
-        let value = match self.writer.dice.below(8) {
+        let value = match self.writer.random.below(8) {
             0 => format!(
                 "(function* (list) {{ try {{ for (const v of list) console.log('next'), yield v; }} \
                  finally {{ console.log('closed'); }} }})({list})"
@@ -151,28 +151,29 @@ impl Builder<'_> {
     fn object(&mut self, depth: usize) -> Pair {
         let (mut patterns, mut values) = (Vec::new(), Vec::new());
         for _ in 0..self.width() {
-            let (key, value) = if self.writer.dice.percent(30) {
+            let (key, value) = if self.writer.random.percent(30) {
                 let default = self.default();
                 let name = self.name();
                 patterns.push(format!("{name}{default}"));
                 (name, self.writer.fragment("bound_value"))
             } else {
-                let keys = if self.writer.dice.percent(1) { SELDOM_KEYS } else { KEYS };
-                let (written, defined) = self.writer.dice.pick(keys);
+                let keys = if self.writer.random.percent(1) { SELDOM_KEYS } else { KEYS };
+                let (written, defined) = self.writer.random.pick(keys);
                 let element = self.element(depth);
                 patterns.push(format!("{written}: {}", element.pattern));
                 (defined.to_owned(), element.value)
             };
-            match self.writer.dice.below(10) {
+            match self.writer.random.below(10) {
                 0 => {}
                 1 | 2 => {
-                    let id = self.writer.fragment("id");
+                    self.writer.last_id += 1;
+                    let id = self.writer.last_id;
                     values.push(format!("get {key}() {{ console.log({id}); return {value}; }}"));
                 }
                 _ => values.push(format!("{key}: {value}")),
             }
         }
-        if self.writer.dice.percent(20) {
+        if self.writer.random.percent(20) {
             patterns.push(format!("...{}", self.name()));
             values.push(format!("extra: {}", self.writer.fragment("bound_value")));
         }
@@ -186,12 +187,12 @@ impl Builder<'_> {
     fn element(&mut self, depth: usize) -> Pair {
         // Made first, because a default may read only the names that are bound before it runs.
         let default = self.default();
-        let Pair { pattern, value } = if depth < 2 && self.writer.dice.percent(25) {
+        let Pair { pattern, value } = if depth < 2 && self.writer.random.percent(25) {
             self.pattern(depth + 1)
         } else {
             Pair { pattern: self.name(), value: self.writer.fragment("bound_value") }
         };
-        let is_missing = !default.is_empty() && self.writer.dice.percent(40);
+        let is_missing = !default.is_empty() && self.writer.random.percent(40);
         Pair {
             pattern: pattern + &default,
             value: if is_missing { "undefined".to_owned() } else { value },
@@ -199,7 +200,7 @@ impl Builder<'_> {
     }
 
     fn default(&mut self) -> String {
-        if self.writer.dice.percent(40) {
+        if self.writer.random.percent(40) {
             format!(" = {}", self.writer.fragment("bound_default"))
         } else {
             String::new()
@@ -217,6 +218,6 @@ impl Builder<'_> {
     }
 
     fn width(&mut self) -> usize {
-        self.writer.dice.weighted(&[(1, 0), (5, 1), (5, 2), (2, 3)])
+        self.writer.random.weighted(&[(1, 0), (5, 1), (5, 2), (2, 3)])
     }
 }

@@ -1,8 +1,7 @@
 //! What is true at a point in a program, and so which productions may be used there.
 
-use std::ops::BitOr;
-
-use strum::{EnumString, IntoEnumIterator};
+use enumset::{EnumSet, EnumSetType};
+use strum::{EnumString, IntoStaticStr};
 
 use crate::assumption::{Assumption, Assumptions};
 
@@ -11,7 +10,7 @@ use crate::assumption::{Assumption, Assumptions};
 /// A *value* is anything that every operator accepts without breaking an assumption. Functions,
 /// errors, symbols, proxies and objects without a prototype are not values, so they have kinds
 /// of their own and never reach a hole that might convert them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString)]
+#[derive(Debug, EnumSetType, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum BindingKind {
     /// Any value; may be assigned.
@@ -38,12 +37,12 @@ pub enum BindingKind {
 }
 
 /// Something about the code around a hole.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString)]
+#[derive(Debug, EnumSetType, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Place {
     Sloppy,
     Module,
-    /// The text is a whole program, so helpers can be declared at its top.
+    /// The text is a whole program, so `@spy` can be declared at its top.
     Program,
     Return,
     This,
@@ -63,97 +62,84 @@ pub enum Place {
     KeptNames,
     /// True in a few units. It thins out shapes that fail so often that they would mask rarer bugs.
     Seldom,
+    /// The text has not reached its length limit.
+    Room,
 }
 
-/// A set of binding kinds in scope, places, and assumptions that may be broken.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Facts(u64);
+pub struct Facts {
+    /// The kinds of the bindings in scope.
+    pub kinds: EnumSet<BindingKind>,
+    pub places: EnumSet<Place>,
+    /// The assumptions that the program may break.
+    pub breakable: Assumptions,
+}
 
 impl Facts {
-    pub const NONE: Self = Self(0);
-
-    /// The licence to break every assumption outside `avoid`.
-    pub fn breaking_all_but(avoid: Assumptions) -> Self {
-        Assumption::iter().filter(|each| !avoid.contains(*each)).fold(Self::NONE, BitOr::bitor)
-    }
-
-    pub fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    pub fn intersects(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn common(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub fn without(self, other: impl Into<Self>) -> Self {
-        Self(self.0 & !other.into().0)
-    }
-
-    /// A place in snake case, or the licence to break an assumption, such as `PureCoercion`.
+    /// A place in snake case, or an assumption that may be broken, such as `PureCoercion`.
     pub fn named(name: &str) -> Option<Self> {
-        let assumption = || Assumption::iter().find(|each| format!("{each:?}") == name);
-        name.parse::<Place>().ok().map(Self::from).or_else(|| assumption().map(Self::from))
+        if let Ok(place) = name.parse::<Place>() {
+            return Some(Self { places: place.into(), ..Self::default() });
+        }
+        let is_named = |each: &Assumption| format!("{each:?}") == name;
+        let assumption = Assumptions::all().iter().find(is_named)?;
+        Some(Self { breakable: assumption.into(), ..Self::default() })
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            kinds: self.kinds | other.kinds,
+            places: self.places | other.places,
+            breakable: self.breakable | other.breakable,
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            kinds: self.kinds & other.kinds,
+            places: self.places & other.places,
+            breakable: self.breakable & other.breakable,
+        }
+    }
+
+    pub fn is_superset(self, other: Self) -> bool {
+        self.intersection(other) == other
+    }
+
+    pub fn is_disjoint(self, other: Self) -> bool {
+        self.intersection(other) == Self::default()
     }
 }
 
-impl From<BindingKind> for Facts {
-    fn from(kind: BindingKind) -> Self {
-        Self(1 << kind as u32)
-    }
-}
-
-impl From<Place> for Facts {
-    fn from(place: Place) -> Self {
-        Self(1 << (16 + place as u32))
-    }
-}
-
-impl From<Assumption> for Facts {
-    fn from(assumption: Assumption) -> Self {
-        Self(1 << (32 + assumption as u32))
-    }
-}
-
-impl<T: Into<Facts>> BitOr<T> for Facts {
-    type Output = Self;
-
-    fn bitor(self, other: T) -> Self {
-        Self(self.0 | other.into().0)
-    }
-}
-
-/// How entering a construct changes the facts.
+/// How entering a construct changes the places.
 #[derive(Debug, Clone, Copy)]
 pub struct Transition {
-    pub gained: Facts,
-    pub lost: Facts,
+    gained: EnumSet<Place>,
+    lost: EnumSet<Place>,
 }
 
 impl Transition {
     /// The construct of this name. The name of a place simply makes that place true.
     pub fn named(name: &str) -> Option<Self> {
         use Place::*;
-        let jumps = Facts::NONE | Break | Continue | Out | Again | Yield | Await;
+        let none = EnumSet::empty();
+        let jumps = Break | Continue | Out | Again | Yield | Await;
         let (gained, lost) = match name {
-            "function" => (Facts::NONE | Return | This | Arguments, jumps | Super),
-            "method" => (Facts::NONE | Return | This | Arguments | Super, jumps),
+            "function" => (Return | This | Arguments, jumps | Super),
+            "method" => (Return | This | Arguments | Super, jumps),
             "arrow" => (Return.into(), jumps),
-            "initializer" => (Facts::NONE | This | Super, jumps | Return | Arguments),
+            "initializer" => (This | Super, jumps | Return | Arguments),
             // For code that may end up in any kind of function.
-            "anywhere" => (Facts::NONE, jumps | Return | This | Arguments | Super),
-            "before_super" => (Facts::NONE, Facts::NONE | This | Super | Return),
-            "loop" => (Facts::NONE | Break | Continue, Facts::NONE),
-            "strict" => (Facts::NONE, Sloppy.into()),
-            place => (place.parse::<Place>().ok()?.into(), Facts::NONE),
+            "anywhere" => (none, jumps | Return | This | Arguments | Super),
+            "before_super" => (none, This | Super | Return),
+            "loop" => (Break | Continue, none),
+            "strict" => (none, Sloppy.into()),
+            place => (place.parse::<Place>().ok()?.into(), none),
         };
         Some(Self { gained, lost })
     }
 
-    pub fn apply(self, facts: Facts) -> Facts {
-        facts.without(self.lost) | self.gained
+    pub fn apply(self, places: EnumSet<Place>) -> EnumSet<Place> {
+        (places - self.lost) | self.gained
     }
 }

@@ -2,27 +2,35 @@
 
 mod bindings;
 mod contexts;
-mod dice;
 mod facts;
+mod focus;
 mod grammar;
 mod options;
-mod precedence;
+mod primitives;
 mod programs;
-mod rules;
+mod random;
 mod scopes;
-mod template;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+use std::sync::LazyLock;
+
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use self::bindings::Bindings;
-use self::dice::Dice;
-use self::facts::{Facts, Place};
+use self::facts::Place;
+use self::focus::Focus;
+use self::grammar::{Grammar, GrammarFile};
+use self::random::Random;
 use self::writer::Writer;
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, Options};
+use crate::verdict::bad_input;
+
+/// How often a seed is drawn again after a dead end, or after missing the rule in focus.
+const ATTEMPTS: usize = 5000;
 
 /// The first argument of the `console.log` call that opens each binding context.
 pub const CONTEXT_MARKER: &str = "context";
@@ -50,37 +58,93 @@ pub struct Settings {
     pub pinned: Option<Options>,
 }
 
+/// The built-in grammar with a user's files over it, and perhaps one rule to dwell on.
+pub struct Generator {
+    grammar: Grammar,
+    focus: Option<Focus>,
+}
+
+static BUILT_IN: LazyLock<Generator> =
+    LazyLock::new(|| Generator::new(&[], None).expect("the built-in grammar is valid"));
+
+impl Generator {
+    pub fn new(own_files: &[GrammarFile], focus: Option<&str>) -> Result<Self> {
+        let built_in = grammar::built_in();
+        let load = |more: &[GrammarFile]| {
+            Grammar::load(&[&built_in, own_files, more]).map_err(|error| bad_input!("{}", error.0))
+        };
+        let mut grammar = load(&[])?;
+        let Some(name) = focus else { return Ok(Self { grammar, focus: None }) };
+        let rule = grammar.find(name).ok_or_else(|| bad_input!("--focus: no rule `{name}`"))?;
+        if !focus::is_used(&grammar, rule) {
+            let attachment = focus::attachment(&grammar.rules[rule])
+                .ok_or_else(|| bad_input!("--focus: no rule uses the fragment `{name}`"))?;
+            grammar = load(&[attachment])?;
+        }
+        Ok(Self { focus: Some(Focus::new(&grammar, rule)), grammar })
+    }
+
+    pub fn case(&self, seed: u64, settings: &Settings) -> Result<Case> {
+        let mut random = Random::new(seed);
+        let drawn = options::draw(&mut random, settings.mangle);
+        let options = settings.pinned.clone().unwrap_or(drawn);
+        let mut dead_end = None;
+        for _ in 0..ATTEMPTS {
+            let mut writer = self.writer(Random::new(random.bits()), settings, &options);
+            let goal = match settings.mode {
+                Mode::Programs => programs::write(&mut writer),
+                Mode::Contexts => contexts::write(&mut writer),
+                Mode::Scopes => scopes::write(&mut writer),
+            };
+            dead_end = writer.dead_end;
+            if dead_end.is_none() && writer.focus.is_none() {
+                return Ok(Case { source: writer.text, goal, options, prelude: String::new() });
+            }
+        }
+        let error = match (&self.focus, dead_end) {
+            (Some(focus), _) => {
+                let rule = &self.grammar.rules[focus.rule];
+                let cause = "in this mode, with these assumptions";
+                rule.location.error(format!("no program has a place for `{}` {cause}", rule.name))
+            }
+            (None, location) => location
+                .expect("without a focus, only a dead end fails")
+                .error("nothing here is allowed where it is needed"),
+        };
+        Err(bad_input!("{}", error.0))
+    }
+
+    fn writer(&self, random: Random, settings: &Settings, options: &Options) -> Writer<'_> {
+        let mut writer = Writer::new(&self.grammar, random);
+        writer.focus = self.focus.as_ref();
+        writer.breakable = !settings.avoid;
+        if options.mangle_top_level {
+            writer.breakable.remove(Assumption::PrivateTopLevel);
+        }
+        // Drawn options do not count: the text is also minified, by other tools, without them.
+        if options.keep_names && settings.pinned.is_some() {
+            writer.places.insert(Place::KeptNames);
+        }
+        writer
+    }
+}
+
+/// A case from the built-in grammar.
 pub fn generate(seed: u64, settings: &Settings) -> Case {
-    let mut dice = Dice::new(seed);
-    let drawn = options::draw(&mut dice, settings.mangle);
-    let options = settings.pinned.clone().unwrap_or(drawn);
-    let mut writer = Writer::new(dice, licences(settings, &options));
-    let goal = match settings.mode {
-        Mode::Programs => programs::write(&mut writer),
-        Mode::Contexts => contexts::write(&mut writer),
-        Mode::Scopes => scopes::write(&mut writer),
-    };
-    Case { source: writer.text, goal, options, prelude: String::new() }
+    BUILT_IN.case(seed, settings).expect("dead ends are rare in the built-in grammar")
 }
 
 /// An expression that may read `names`, whatever they hold, and is valid in parentheses anywhere.
 pub fn expression(seed: u64, names: &[&str], avoid: Assumptions) -> String {
-    let mut writer = Writer::new(Dice::new(seed), Facts::breaking_all_but(avoid));
-    writer.bindings = Bindings::with_foreign(names);
-    writer.length_limit = 120;
-    writer.write("any");
-    writer.text
-}
-
-/// What programs may do under these options.
-fn licences(settings: &Settings, options: &Options) -> Facts {
-    let mut facts = Facts::breaking_all_but(settings.avoid);
-    if options.mangle_top_level {
-        facts = facts.without(Assumption::PrivateTopLevel);
+    let mut random = Random::new(seed);
+    loop {
+        let mut writer = Writer::new(&BUILT_IN.grammar, Random::new(random.bits()));
+        writer.breakable = !avoid;
+        writer.bindings = Bindings::with_foreign(names);
+        writer.length_limit = 120;
+        writer.write("any");
+        if writer.dead_end.is_none() {
+            return writer.text;
+        }
     }
-    // Drawn options do not count: the text is also minified, by other tools, without them.
-    if options.keep_names && settings.pinned.is_some() {
-        facts = facts | Place::KeptNames;
-    }
-    facts
 }

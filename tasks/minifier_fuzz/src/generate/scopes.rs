@@ -3,6 +3,7 @@
 
 use std::fmt::Write;
 
+use super::primitives;
 use super::writer::Writer;
 use crate::assumption::Assumption;
 use crate::case::Goal;
@@ -125,22 +126,22 @@ struct Surroundings {
     depth: usize,
 }
 
-struct Builder<'a> {
-    writer: &'a mut Writer,
+struct Builder<'a, 'g> {
+    writer: &'a mut Writer<'g>,
     names: [&'static str; 3],
     has_wide_scope: bool,
     seldom_weight: usize,
 }
 
 pub fn write(writer: &mut Writer) -> Goal {
-    let goal = if writer.dice.percent(25) { Goal::Module } else { Goal::Script };
-    let names = writer.dice.pick(NAME_SETS);
-    let has_wide_scope = writer.dice.percent(6);
-    let seldom_weight = if writer.dice.percent(12) { 2 } else { 0 };
-    writer.length_limit = writer.dice.weighted(&[(6, 500), (3, 900), (1, 1800)]);
+    let goal = if writer.random.percent(25) { Goal::Module } else { Goal::Script };
+    let names = writer.random.pick(NAME_SETS);
+    let has_wide_scope = writer.random.percent(6);
+    let seldom_weight = if writer.random.percent(12) { 2 } else { 0 };
+    writer.length_limit = writer.random.weighted(&[(6, 500), (3, 900), (1, 1800)]);
     writer.text.push_str(SEE);
     let is_sloppy = goal == Goal::Script;
-    let root = writer.dice.pick(&[
+    let root = writer.random.pick(&[
         "var X = #, Y = #, Z = #;\n<>\n?X;\n",
         "let X = #, Y = #; var Z = #;\n<XY>\n?X;\n",
         "(function (X, Y, Z) {\n<>\n})(#, #, #);\n",
@@ -151,15 +152,15 @@ pub fn write(writer: &mut Writer) -> Goal {
     goal
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     fn statements(&mut self, around: Surroundings) {
-        if self.has_wide_scope && self.writer.dice.percent(40) {
+        if self.has_wide_scope && self.writer.random.percent(40) {
             return self.wide_scope(around);
         }
-        for _ in 0..=self.writer.dice.below(3) {
+        for _ in 0..=self.writer.random.below(3) {
             let is_full = self.writer.text.len() > self.writer.length_limit;
-            if is_full || self.writer.dice.percent(100 * around.depth / (DEEPEST + 1)) {
-                let name = self.writer.dice.below(3);
+            if is_full || self.writer.random.percent(100 * around.depth / (DEEPEST + 1)) {
+                let name = self.writer.random.below(3);
                 self.read(name);
                 self.writer.text.push_str("; ");
             } else {
@@ -170,13 +171,13 @@ impl Builder<'_> {
     }
 
     fn statement(&mut self, around: Surroundings) {
-        let dice = &mut self.writer.dice;
-        let (first, step) = (dice.below(3), 1 + dice.below(2));
+        let random = &mut self.writer.random;
+        let (first, step) = (random.below(3), 1 + random.below(2));
         let order = [first, (first + step) % 3, (first + 2 * step) % 3];
         let form = loop {
-            let (weight, needs, form) = self.writer.dice.pick(FORMS);
+            let (weight, needs, form) = self.writer.random.pick(FORMS);
             let weight = if weight == SELDOM { self.seldom_weight } else { weight };
-            if self.writer.dice.below(8) < weight && self.allows(needs, first, around) {
+            if self.writer.random.below(8) < weight && self.allows(needs, first, around) {
                 break form;
             }
         };
@@ -185,7 +186,7 @@ impl Builder<'_> {
 
     fn allows(&self, needs: Needs, name: usize, around: Surroundings) -> bool {
         let can_hoist = around.lexical & 1 << name == 0;
-        let may_break = |assumption: Assumption| self.writer.facts.contains(assumption.into());
+        let may_break = |assumption: Assumption| self.writer.breakable.contains(assumption);
         match needs {
             Needs::Nothing => true,
             Needs::Sloppy => around.is_sloppy,
@@ -202,11 +203,11 @@ impl Builder<'_> {
         while let Some(character) = characters.next() {
             match character {
                 'X'..='Z' => self.writer.text.push_str(self.names[name_of(character)]),
-                '#' => _ = self.writer.write("id"),
+                '#' => _ = primitives::id(self.writer),
                 '\\' => self.writer.text.extend(characters.next()),
                 '?' => {
                     let letter = characters.next().filter(|letter| *letter != '*');
-                    let letter = letter.unwrap_or_else(|| self.writer.dice.pick(&['Y', 'Z']));
+                    let letter = letter.unwrap_or_else(|| self.writer.random.pick(&['Y', 'Z']));
                     self.read(name_of(letter));
                 }
                 '<' => {

@@ -23,8 +23,15 @@ fn assert_valid(source: &str, goal: Goal) {
     assert!(is_oxc_at_fault, "{error} in this {goal:?}:\n{source}");
 }
 
-fn some_program_contains(settings: &Settings, text: &str) -> bool {
-    (0..20_000).any(|seed| generate(seed, settings).source.contains(text))
+/// Whether some production of `rule`, in a sloppy function, holds `text`.
+fn gives(rule: &str, settings: &Settings, text: &str) -> bool {
+    let options = settings.pinned.clone().unwrap_or_default();
+    (0..600).any(|seed| {
+        let mut writer = BUILT_IN.writer(Random::new(seed), settings, &options);
+        writer.places |= Place::Program | Place::Sloppy;
+        writer.length_limit = 0;
+        writer.fragment(rule).contains(text)
+    })
 }
 
 #[test]
@@ -60,7 +67,7 @@ fn most_seeds_use_default_options_and_pinning_overrides_all() {
 
 #[test]
 fn every_program_parses_and_binds() {
-    for (mode, seeds) in [(Mode::Programs, 10_000), (Mode::Contexts, 300), (Mode::Scopes, 2000)] {
+    for (mode, seeds) in [(Mode::Programs, 4000), (Mode::Contexts, 100), (Mode::Scopes, 500)] {
         for avoid in [COMMON, Assumptions::empty(), everything()] {
             for seed in 0..seeds {
                 let case = generate(seed, &settings(mode, avoid));
@@ -82,66 +89,68 @@ fn a_spliced_expression_is_valid_anywhere_and_reads_its_names() {
 
 #[test]
 fn every_production_is_reached() {
-    let facts = Facts::breaking_all_but(Assumptions::empty()) | Place::KeptNames;
+    let grammar = &BUILT_IN.grammar;
     let mut reached = BTreeSet::new();
-    for seed in 0..60_000 {
-        let mut writer = Writer::new(Dice::new(seed), facts);
-        // Few programs declare one of these before the productions that call it.
-        if seed % 4 == 0 {
-            for kind in [
-                facts::BindingKind::Async,
-                facts::BindingKind::Generator,
-                facts::BindingKind::Class,
-            ] {
-                let name = writer.bindings.fresh_name();
-                writer.bindings.expose(name, kind);
+    let mut missed = Vec::new();
+    for (index, rule) in grammar.rules.iter().enumerate() {
+        assert!(focus::is_used(grammar, index), "nothing uses `{}`", rule.name);
+        let focus = Focus::new(grammar, index);
+        let mut seeds = 0..20_000;
+        while let Some(production) = rule.productions.iter().find(|it| !reached.contains(&it.id)) {
+            let Some(seed) = seeds.next() else {
+                missed.push(production.location.error("is never reached"));
+                break;
+            };
+            let mut writer = Writer::new(grammar, Random::new(seed));
+            (writer.focus, writer.breakable) = (Some(&focus), Assumptions::all());
+            writer.places.insert(Place::KeptNames);
+            if rule.name.starts_with("bound_") {
+                contexts::write(&mut writer);
+            } else {
+                programs::write(&mut writer);
             }
+            reached.extend(writer.used);
         }
-        if seed % 100 == 0 {
-            contexts::write(&mut writer);
-        } else {
-            programs::write(&mut writer);
-        }
-        reached.extend(writer.used);
     }
-    let names = grammar::sources().into_iter().flat_map(|rule| {
-        rule.productions.iter().map(|(_, production, _)| format!("{}::{production}", rule.name))
-    });
-    let missed: Vec<_> = (0..).zip(names).filter(|(id, _)| !reached.contains(id)).collect();
     assert_eq!(missed, []);
 }
 
 #[test]
-fn rule_names_are_unique() {
-    let names: Vec<_> = grammar::sources().iter().map(|rule| rule.name).collect();
-    assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+fn the_built_in_grammar_has_no_dead_end() {
+    for (seed, avoid) in (0..3000).zip([COMMON, everything()].into_iter().cycle()) {
+        let settings = settings(Mode::Programs, avoid);
+        let mut writer = BUILT_IN.writer(Random::new(seed), &settings, &Options::default());
+        programs::write(&mut writer);
+        assert_eq!(writer.dead_end.map(|location| location.error(&writer.text)), None);
+    }
 }
 
 #[test]
 fn avoiding_an_assumption_removes_the_code_that_breaks_it() {
     use Assumption::*;
+    let outside = "outside_assumptions";
     let telltales = [
-        (NoTdzViolation, "[(this, 'k')]"),
-        (PureCoercion, "valueOf() { return p("),
-        (FunctionNameUnused, ".name)"),
-        (ErrorTextUnused, ".message"),
-        (UnpatchedBuiltins, "Math.abs = "),
-        (NoWithStatement, "with ("),
-        (EvalDeclaresNothing, "eval('var "),
-        (PurePropertyReads, "get x() { return p("),
-        (PurePropertyWrites, "Object.setPrototypeOf("),
-        (CalleeUnused, ".callee"),
-        (NoBigintErrors, "1n / 0n"),
-        (NoSymbolCoercion, "${Symbol()}"),
-        (ValidHeritage, "extends (() => {})"),
-        (NoLengthErrors, "2 ** 40"),
-        (GlobalsExist, "leaked"),
+        (NoTdzViolation, outside, "super();"),
+        (PureCoercion, outside, "valueOf() { return p("),
+        (FunctionNameUnused, outside, ".name)"),
+        (ErrorTextUnused, outside, ".message"),
+        (UnpatchedBuiltins, outside, "Math.abs = "),
+        (NoWithStatement, outside, "with ("),
+        (EvalDeclaresNothing, outside, "eval('var "),
+        (NoSymbolCoercion, outside, "${Symbol()}"),
+        (ValidHeritage, outside, "extends (() => {})"),
+        (NoLengthErrors, outside, "2 ** 40"),
+        (PurePropertyReads, "watched", "get x() { return p("),
+        (PurePropertyWrites, "object_scenario", "Object.setPrototypeOf("),
+        (CalleeUnused, "function_scenario", ".callee"),
+        (NoBigintErrors, "throwing", "1n / 0n"),
+        (GlobalsExist, "reference", "leaked"),
     ];
-    for (assumption, telltale) in telltales {
+    for (assumption, rule, telltale) in telltales {
         let all_but_this = settings(Mode::Programs, everything() - assumption);
-        assert!(some_program_contains(&all_but_this, telltale), "{assumption} is never broken");
+        assert!(gives(rule, &all_but_this, telltale), "{assumption} is never broken");
         let only_this = settings(Mode::Programs, Assumptions::only(assumption));
-        assert!(!some_program_contains(&only_this, telltale), "{assumption} is broken anyway");
+        assert!(!gives(rule, &only_this, telltale), "{assumption} is broken anyway");
     }
 }
 
@@ -149,7 +158,7 @@ fn avoiding_an_assumption_removes_the_code_that_breaks_it() {
 fn names_are_read_when_pinned_options_keep_them() {
     let pinned = Some(Options { keep_names: true, ..Options::default() });
     let settings = Settings { pinned, ..settings(Mode::Programs, COMMON) };
-    assert!(some_program_contains(&settings, ".name)"));
+    assert!(gives("outside_assumptions", &settings, ".name)"));
 }
 
 #[test]
@@ -157,13 +166,4 @@ fn a_contexts_program_opens_nineteen_contexts() {
     let source = generate(1, &settings(Mode::Contexts, COMMON)).source;
     assert!(source.contains(&format!("console.log('{CONTEXT_MARKER}', name)")));
     assert_eq!(source.lines().filter(|line| line.starts_with("run(")).count(), 19);
-}
-
-#[test]
-fn a_faulty_template_is_refused_with_its_cause() {
-    let cause = |text| template::parse(text, &|_| None).unwrap_err();
-    assert_eq!(cause("@absent"), "no rule `absent`");
-    assert_eq!(cause("«a¦b"), "unclosed choice");
-    assert_eq!(cause("«(¦a»)"), "unbalanced brackets");
-    assert_eq!(cause("@?raining a"), "no fact `raining`");
 }

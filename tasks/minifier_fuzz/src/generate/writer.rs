@@ -1,81 +1,112 @@
 //! Expands rules into text.
 
-use std::ops::Range;
+use enumset::EnumSet;
 
 use super::bindings::{Bindings, Name};
-use super::dice::Dice;
-use super::facts::Facts;
-use super::grammar::{Body, GRAMMAR, Production, Role, Rule};
-use super::precedence::{self, Level};
-use super::template::{CAPTURES, Hole, LOCALS, Node, Sequence, Source, Template};
+use super::facts::{Facts, Place};
+use super::focus::{Focus, UNREACHABLE};
+use super::grammar::precedence::Level;
+use super::grammar::template::{Hole, LOCALS, Node, Sequence, Source, Text};
+use super::grammar::{Grammar, Location, Production, Role, Rule};
+use super::primitives;
+use super::random::Random;
+use crate::assumption::Assumptions;
 
 /// The chance in percent that a recursive rule takes its fallback, by how deeply it is nested.
 const FALLBACK_CHANCE: [usize; 5] = [0, 45, 72, 88, 100];
 /// Random draws before a choice settles for the next one that is allowed.
 const DRAWS: usize = 12;
+/// The share of choices that head for the rule in focus. The others vary the way there.
+const STEERED_PERCENT: usize = 75;
 
-pub struct Writer {
+pub struct Writer<'g> {
     pub text: String,
-    pub dice: Dice,
+    pub random: Random,
     pub bindings: Bindings,
-    pub facts: Facts,
+    pub places: EnumSet<Place>,
+    /// The assumptions that the text may break.
+    pub breakable: Assumptions,
     /// Recursive rules take their fallbacks once the text is this long.
     pub length_limit: usize,
-    /// The declarations that the text needs at its top.
-    pub helpers: Vec<&'static str>,
+    pub needs_spy: bool,
     /// The last number used to tell one logged effect from another.
     pub last_id: u32,
+    /// The rule to head for. It is taken away once it has been written.
+    pub focus: Option<&'g Focus>,
+    /// A rule or production that could not be written where it was needed. The text is unusable.
+    pub dead_end: Option<&'g Location>,
+    grammar: &'g Grammar,
     /// Decides which productions this seed leaves out.
-    swarm: u64,
+    omissions: u64,
     expression_nesting: usize,
     statement_nesting: usize,
     scopes: Vec<Scope>,
     /// What `@it` stands for, innermost last.
-    arguments: Vec<(String, Level)>,
+    arguments: Vec<(String, Shape)>,
+    /// Where the latest hole or capture starts. The text before it must not change.
+    fixed_length: usize,
     #[cfg(test)]
-    pub used: Vec<u32>,
+    pub used: Vec<u64>,
 }
 
 /// What to restore when a template leaves a bracket.
 struct Scope {
-    depth: u8,
+    depth: usize,
     bindings: usize,
-    facts: Facts,
+    places: EnumSet<Place>,
 }
 
-/// One use of a template.
-struct Expansion {
-    /// Where the text starts, if the template is an expression and so starts one.
-    expression_start: Option<usize>,
+/// What a hole needs to know of the text that fills it.
+#[derive(Clone, Copy)]
+struct Shape {
+    level: Level,
+    is_expression: bool,
+}
+
+impl Shape {
+    fn expression(level: Level) -> Self {
+        Self { level, is_expression: true }
+    }
+}
+
+/// One use of a production.
+struct Expansion<'g> {
+    location: &'g Location,
     outer_scopes: usize,
     locals: [Option<Name>; LOCALS],
-    captures: [(Range<usize>, Level); CAPTURES],
+    /// The number of each capture, with its text, latest last.
+    captures: Vec<(usize, String, Shape)>,
 }
 
-impl Writer {
-    pub fn new(mut dice: Dice, facts: Facts) -> Self {
+impl<'g> Writer<'g> {
+    pub fn new(grammar: &'g Grammar, mut random: Random) -> Self {
         Self {
             text: String::with_capacity(1024),
-            swarm: dice.bits(),
-            dice,
+            omissions: random.bits(),
+            random,
             bindings: Bindings::default(),
-            facts,
+            places: EnumSet::empty(),
+            breakable: Assumptions::empty(),
             length_limit: usize::MAX,
-            helpers: Vec::new(),
+            needs_spy: false,
             last_id: 0,
+            focus: None,
+            dead_end: None,
+            grammar,
             expression_nesting: 0,
             statement_nesting: 0,
             scopes: Vec::new(),
             arguments: Vec::new(),
+            fixed_length: 0,
             #[cfg(test)]
             used: Vec::new(),
         }
     }
 
     /// Appends a production of the rule with this name.
-    pub fn write(&mut self, rule: &str) -> Level {
-        let index = GRAMMAR.binary_search_by_key(&rule, |rule| rule.name);
-        self.rule(&GRAMMAR[index.expect("a rule of this name exists")])
+    pub fn write(&mut self, rule: &str) {
+        self.fixed_length = self.text.len();
+        self.rule(self.grammar.find(rule).expect("the built-in grammar has this rule"));
     }
 
     /// A production of the rule with this name, apart from the text.
@@ -85,72 +116,91 @@ impl Writer {
         self.text.split_off(start)
     }
 
-    fn rule(&mut self, rule: &Rule) -> Level {
-        let Some(fallback) = &rule.fallback else { return self.production(rule) };
+    fn facts(&self) -> Facts {
+        let has_room = self.text.len() <= self.length_limit;
+        let places = if has_room { self.places | Place::Room } else { self.places };
+        Facts { kinds: self.bindings.kinds(), places, breakable: self.breakable }
+    }
+
+    fn rule(&mut self, index: usize) -> Level {
+        let rule = &self.grammar.rules[index];
+        if self.focus.take_if(|focus| focus.rule == index).is_some() {
+            // The rule in focus gets the room that a unit of its own would have.
+            self.length_limit = self.length_limit.max(self.text.len() + 120);
+            return self.any_production(rule);
+        }
+        let Some(fallback) = &rule.fallback else { return self.any_production(rule) };
         let chance = FALLBACK_CHANCE[*self.nesting(rule.role)];
-        if self.text.len() > self.length_limit || self.dice.percent(chance) {
-            return self.template(fallback, rule.role);
+        if self.text.len() > self.length_limit || self.random.percent(chance) {
+            return self.production(fallback, rule.role);
         }
         *self.nesting(rule.role) += 1;
-        let level = self.production(rule);
+        let level = self.any_production(rule);
         *self.nesting(rule.role) -= 1;
         level
     }
 
     fn nesting(&mut self, role: Role) -> &mut usize {
         match role {
-            Role::Expression => &mut self.expression_nesting,
-            Role::Syntax | Role::Declaration => &mut self.statement_nesting,
+            Role::Expression | Role::Fragment => &mut self.expression_nesting,
+            Role::Statement | Role::Declaration => &mut self.statement_nesting,
         }
     }
 
-    fn production(&mut self, rule: &Rule) -> Level {
-        let production = self.draw_production(rule);
-        #[cfg(test)]
-        self.used.push(production.id);
-        match &production.body {
-            Body::Template(template) => self.template(template, rule.role),
-            Body::Procedure(procedure) => procedure(self),
+    fn any_production(&mut self, rule: &'g Rule) -> Level {
+        let (indices, omissions) = (&rule.weighted_indices, self.omissions);
+        let production = |draw: usize| &rule.productions[indices[draw]];
+        let is_preferred = |draw| !is_omitted(production(draw), omissions);
+        match self.draw(indices.len(), |draw| &production(draw).template.body, is_preferred) {
+            Some(draw) => self.production(production(draw), rule.role),
+            None => self.give_up(&rule.location),
         }
     }
 
-    fn draw_production<'a>(&mut self, rule: &'a Rule) -> &'a Production {
-        if let [only] = &rule.productions[..] {
-            return only;
-        }
-        let facts = self.facts | self.bindings.kinds();
-        let is_allowed = |production: &Production| match &production.body {
-            Body::Template(template) => template.body.is_allowed(facts),
-            Body::Procedure(_) => true,
-        };
-        for _ in 0..DRAWS {
-            let production = &rule.productions[usize::from(self.dice.pick(&rule.lottery))];
-            if is_allowed(production) && self.is_in_swarm(production) {
-                return production;
+    /// The number of one of `count` options that is allowed here.
+    fn draw(
+        &mut self,
+        count: usize,
+        option: impl Fn(usize) -> &'g Sequence,
+        is_preferred: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let facts = self.facts();
+        let is_allowed = |draw: &usize| option(*draw).is_allowed(facts);
+        let start = self.random.below(count);
+        let mut allowed = (start..count).chain(0..start).filter(is_allowed);
+        if let Some(focus) = self.focus.filter(|_| self.random.percent(STEERED_PERCENT)) {
+            let distances = allowed.clone().map(|draw| (focus.distance(option(draw)), draw));
+            let distances: Vec<_> = distances.collect();
+            let nearest = distances.iter().min().filter(|(it, _)| *it != UNREACHABLE);
+            if let Some((nearest, _)) = nearest {
+                let ways: Vec<_> = distances.iter().filter(|(it, _)| it == nearest).collect();
+                return Some(self.random.pick(&ways).1);
             }
         }
-        let allowed = rule.productions.iter().find(|production| is_allowed(production));
-        allowed.unwrap_or_else(|| panic!("no production of `{}` is allowed", rule.name))
+        let redraws = (0..DRAWS).map(|_| self.random.below(count));
+        let mut draws = [start].into_iter().chain(redraws);
+        draws.find(|draw| is_allowed(draw) && is_preferred(*draw)).or_else(|| allowed.next())
     }
 
-    /// Each seed leaves out a quarter of the productions, so that the rest meet more often.
-    fn is_in_swarm(&self, production: &Production) -> bool {
-        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
-        let mixed = (self.swarm ^ u64::from(production.id)).wrapping_mul(GOLDEN_RATIO);
-        (mixed ^ mixed >> 32).wrapping_mul(GOLDEN_RATIO) >> 62 != 0
+    fn give_up(&mut self, location: &'g Location) -> Level {
+        self.dead_end.get_or_insert(location);
+        Level::Member
     }
 
-    fn template(&mut self, template: &Template, role: Role) -> Level {
-        let (facts, bindings) = (self.facts, self.bindings.mark());
+    fn production(&mut self, production: &'g Production, role: Role) -> Level {
+        #[cfg(test)]
+        self.used.push(production.id);
+        let template = &production.template;
+        let (places, bindings) = (self.places, self.bindings.mark());
         let mut expansion = Expansion {
-            expression_start: (role == Role::Expression).then_some(self.text.len()),
+            location: &production.location,
             outer_scopes: self.scopes.len(),
             locals: [None; LOCALS],
-            captures: Default::default(),
+            captures: Vec::new(),
         };
         for &local in &template.shadows {
-            if self.dice.percent(40) {
-                expansion.locals[local] = self.bindings.hide_variable(&mut self.dice);
+            if self.random.percent(40) {
+                expansion.locals[local] = self.bindings.hide_variable(&mut self.random);
             }
         }
         let level = self.sequence(&template.body, &mut expansion);
@@ -158,24 +208,24 @@ impl Writer {
             self.bindings.reveal(name);
         }
         self.scopes.truncate(expansion.outer_scopes);
-        self.facts = facts;
+        self.places = places;
         if role != Role::Declaration {
             self.bindings.forget_since(bindings);
         }
-        if role == Role::Expression { level } else { Level::Member }
+        level
     }
 
-    fn sequence(&mut self, sequence: &Sequence, expansion: &mut Expansion) -> Level {
+    fn sequence(&mut self, sequence: &'g Sequence, expansion: &mut Expansion<'g>) -> Level {
         let levels = sequence.nodes.iter().map(|node| self.node(node, expansion));
         levels.fold(Level::Member, Level::max)
     }
 
-    fn node(&mut self, node: &Node, expansion: &mut Expansion) -> Level {
+    fn node(&mut self, node: &'g Node, expansion: &mut Expansion<'g>) -> Level {
         match *node {
-            Node::Text { ref text, level, shallowest } => {
-                self.text.push_str(text);
-                self.leave_scopes(shallowest, expansion);
-                return level;
+            Node::Text(ref text) => {
+                self.append(text);
+                self.leave_scopes(text.shallowest, expansion);
+                return text.level;
             }
             Node::Hole(ref hole) => {
                 // What a declaration exposes must end with the bracket around it.
@@ -188,13 +238,7 @@ impl Writer {
                 }
             }
             Node::Choice { ref alternatives, capture } => {
-                let start = self.text.len();
-                let alternative = self.draw_alternative(alternatives);
-                let level = self.sequence(alternative, expansion);
-                if let Some(capture) = capture {
-                    expansion.captures[capture] = (start..self.text.len(), Level::Member);
-                }
-                return level;
+                return self.choice(alternatives, capture, expansion);
             }
             Node::Local(local) => {
                 let name = self.local(local, expansion);
@@ -207,85 +251,123 @@ impl Writer {
             }
             Node::Enter { transition, depth } => {
                 self.enter_scope(depth);
-                self.facts = transition.apply(self.facts);
+                self.places = transition.apply(self.places);
             }
         }
         Level::Member
     }
 
-    fn hole(&mut self, hole: &Hole, expansion: &mut Expansion) -> Level {
-        let start = self.text.len();
-        let level = self.fill(&hole.source, expansion);
-        let (before, written) = self.text.split_at(start);
-        let needs_parentheses = level > Level::Member
-            && (level > hole.allowed
-                || expansion.expression_start != Some(start)
-                    && (level > precedence::allowed_after(before)
-                        || precedence::is_misread_after(before, written)));
-        if let Some(capture) = hole.capture {
-            let shift = usize::from(needs_parentheses);
-            expansion.captures[capture] = (start + shift..self.text.len() + shift, level);
+    /// Leaves out the spare spaces around an empty alternative.
+    fn append(&mut self, text: &Text) {
+        let mut appended = text.text.as_str();
+        if !text.is_verbatim && self.text.ends_with([' ', '\n', '(', '[']) {
+            appended = appended.trim_start_matches(' ');
+            let is_spare = self.text.ends_with(' ') && appended.starts_with([';', ',', ')', ']']);
+            if is_spare && self.text.len() > self.fixed_length {
+                self.text.pop();
+            }
         }
-        if !needs_parentheses {
-            return level;
+        self.text.push_str(appended);
+    }
+
+    fn choice(
+        &mut self,
+        alternatives: &'g [Sequence],
+        capture: Option<usize>,
+        expansion: &mut Expansion<'g>,
+    ) -> Level {
+        let Some(draw) = self.draw(alternatives.len(), |draw| &alternatives[draw], |_| true) else {
+            return self.give_up(expansion.location);
+        };
+        let Some(capture) = capture else { return self.sequence(&alternatives[draw], expansion) };
+        let start = self.start();
+        let level = self.sequence(&alternatives[draw], expansion);
+        let shape = Shape { level, is_expression: false };
+        expansion.captures.push((capture, self.text[start..].to_owned(), shape));
+        level
+    }
+
+    fn start(&mut self) -> usize {
+        self.fixed_length = self.text.len();
+        self.text.len()
+    }
+
+    fn hole(&mut self, hole: &'g Hole, expansion: &mut Expansion<'g>) -> Level {
+        let start = self.start();
+        let shape = self.fill(&hole.source, expansion);
+        let written = &self.text[start..];
+        if let Some(capture) = hole.capture {
+            expansion.captures.push((capture, written.to_owned(), shape));
+        }
+        if !shape.is_expression || !hole.slot.needs_parentheses(written.trim_start(), shape.level) {
+            return shape.level;
         }
         self.text.insert(start, '(');
         self.text.push(')');
         Level::Member
     }
 
-    fn fill(&mut self, source: &Source, expansion: &mut Expansion) -> Level {
-        match *source {
-            Source::Rule(rule) => self.rule(&GRAMMAR[rule]),
-            Source::Applied { rule, ref argument } => {
-                let start = self.text.len();
-                let outer_start = expansion.expression_start.replace(start);
-                let level = self.sequence(argument, expansion);
-                expansion.expression_start = outer_start;
-                self.arguments.push((self.text.split_off(start), level));
-                let level = self.rule(&GRAMMAR[rule]);
-                self.arguments.pop();
-                level
+    fn fill(&mut self, source: &'g Source, expansion: &mut Expansion<'g>) -> Shape {
+        let copied = match *source {
+            Source::Rule { rule, ref argument } => {
+                if let Some(argument) = argument {
+                    self.push_argument(argument, expansion);
+                }
+                let level = self.rule(rule);
+                self.arguments.truncate(self.arguments.len() - usize::from(argument.is_some()));
+                let is_expression = self.grammar.rules[rule].role == Role::Expression;
+                return Shape { level, is_expression };
             }
-            Source::Argument => {
-                let (text, level) = self.arguments.last().expect("the rule has an argument");
-                self.text.push_str(text);
-                *level
-            }
-            Source::Binding(kind) => {
-                let name = self.bindings.pick(kind, &mut self.dice);
-                self.bindings.write_name(name.expect("one of this kind is needed"), &mut self.text);
-                Level::Member
-            }
+            Source::Primitive(it) => return Shape::expression(primitives::write(it, self)),
+            Source::Binding(kind) => match self.bindings.pick(kind, &mut self.random) {
+                Some(name) => {
+                    self.bindings.write_name(name, &mut self.text);
+                    return Shape::expression(Level::Member);
+                }
+                None => None,
+            },
+            Source::Argument => self.arguments.last().map(|(text, shape)| (text, *shape)),
             Source::Capture(capture) => {
-                let (range, level) = expansion.captures[capture].clone();
-                self.text.extend_from_within(range);
-                level
+                let latest = expansion.captures.iter().rfind(|(number, ..)| *number == capture);
+                latest.map(|(_, text, shape)| (text, *shape))
             }
-        }
+        };
+        let Some((text, shape)) = copied else {
+            return Shape::expression(self.give_up(expansion.location));
+        };
+        self.text.push_str(text);
+        shape
     }
 
-    fn draw_alternative<'a>(&mut self, alternatives: &'a [Sequence]) -> &'a Sequence {
-        let facts = self.facts | self.bindings.kinds();
-        let draws = (0..DRAWS).map(|_| &alternatives[self.dice.below(alternatives.len())]);
-        let allowed = draws.chain(alternatives).find(|each| each.is_allowed(facts));
-        allowed.unwrap_or_else(|| panic!("none of {alternatives:?} is allowed"))
+    fn push_argument(&mut self, argument: &'g Sequence, expansion: &mut Expansion<'g>) {
+        let (start, places, scopes) = (self.start(), self.places, self.scopes.len());
+        let shape = Shape::expression(self.sequence(argument, expansion));
+        self.arguments.push((self.text.split_off(start), shape));
+        self.scopes.truncate(scopes);
+        (self.fixed_length, self.places) = (start, places);
     }
 
     fn local(&mut self, local: usize, expansion: &mut Expansion) -> Name {
         *expansion.locals[local].get_or_insert_with(|| self.bindings.fresh_name())
     }
 
-    fn enter_scope(&mut self, depth: u8) {
-        self.scopes.push(Scope { depth, bindings: self.bindings.mark(), facts: self.facts });
+    fn enter_scope(&mut self, depth: usize) {
+        self.scopes.push(Scope { depth, bindings: self.bindings.mark(), places: self.places });
     }
 
-    fn leave_scopes(&mut self, depth: u8, expansion: &Expansion) {
+    fn leave_scopes(&mut self, depth: usize, expansion: &Expansion) {
         while self.scopes.len() > expansion.outer_scopes
             && let Some(scope) = self.scopes.pop_if(|scope| scope.depth > depth)
         {
             self.bindings.forget_since(scope.bindings);
-            self.facts = scope.facts;
+            self.places = scope.places;
         }
     }
+}
+
+/// Each seed leaves out a quarter of the productions, so that the rest meet more often.
+fn is_omitted(production: &Production, omissions: u64) -> bool {
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+    let mixed = (omissions ^ production.id).wrapping_mul(GOLDEN_RATIO);
+    (mixed ^ mixed >> 32).wrapping_mul(GOLDEN_RATIO) >> 62 == 0
 }
