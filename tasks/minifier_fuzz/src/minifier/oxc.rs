@@ -1,4 +1,7 @@
 //! The oxc crates, in this process. Only workers and tests use them directly.
+//!
+//! The worker for oxc from source compiles this file against other versions of oxc. Each
+//! `oxc_without_*` is set there if that version lacks the item: see `from_source/project.rs`.
 
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
@@ -8,15 +11,17 @@ use anyhow::Result;
 use oxc_allocator::Allocator;
 use oxc_codegen::{Codegen, CodegenOptions};
 use oxc_compat::EngineTargets;
+#[cfg(not(oxc_without_property_mangler))]
+use oxc_minifier::ManglePropertiesOptions;
 use oxc_minifier::{
     CompressOptions, CompressOptionsKeepNames, CompressOptionsUnused, MangleOptions,
-    MangleOptionsKeepNames, ManglePropertiesOptions, MinifierOptions, PropertyReadSideEffects,
+    MangleOptionsKeepNames, MinifierOptions, PropertyReadSideEffects,
 };
 use oxc_parser::Parser;
 use serde_json::Value;
 
 use super::{Minified, Minifier, Request};
-use crate::case::{Compress, MANGLED_PROPERTIES, Options};
+use crate::case::{Compress, Options};
 use crate::syntax::source_type;
 
 #[derive(Default)]
@@ -33,8 +38,9 @@ thread_local! {
     /// `Some` while a minifier call is under way, and then holds its panic message.
     static PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
     /// Compiled once, since a regular expression costs more than minifying a small program.
+    #[cfg(not(oxc_without_property_mangler))]
     static PROPERTIES: ManglePropertiesOptions =
-        ManglePropertiesOptions::from_pattern(MANGLED_PROPERTIES).expect("a valid pattern");
+        ManglePropertiesOptions::from_pattern(crate::case::MANGLED_PROPERTIES).expect("a valid pattern");
 }
 
 impl Embedded {
@@ -43,7 +49,11 @@ impl Embedded {
     fn run(&self, request: &Request) -> Result<Minified, String> {
         let Configuration { minifier, mut codegen } = configure(&request.options)?;
         let parsed = Parser::new(&self.arena, &request.source, source_type(request.goal)).parse();
-        if let Some(error) = parsed.diagnostics.first() {
+        #[cfg(not(oxc_without_diagnostics))]
+        let errors = &parsed.diagnostics;
+        #[cfg(oxc_without_diagnostics)]
+        let errors = &parsed.errors;
+        if let Some(error) = errors.first() {
             return Err(error.to_string());
         }
         let mut program = parsed.program;
@@ -120,12 +130,14 @@ fn configure(options: &Options) -> Result<Configuration, String> {
         keep_names: MangleOptionsKeepNames::from(options.keep_names),
         ..MangleOptions::default()
     });
-    let mangle_properties =
-        (options.mangle && options.mangle_properties).then(|| PROPERTIES.with(Clone::clone));
-    let mut configuration = Configuration {
-        minifier: MinifierOptions { mangle, mangle_properties, compress },
-        codegen: CodegenOptions::minify(),
+    let minifier = MinifierOptions {
+        mangle,
+        compress,
+        #[cfg(not(oxc_without_property_mangler))]
+        mangle_properties: (options.mangle && options.mangle_properties)
+            .then(|| PROPERTIES.with(Clone::clone)),
     };
+    let mut configuration = Configuration { minifier, codegen: CodegenOptions::minify() };
     if let Some(native) = &options.native {
         let native = serde_json::from_str(native).map_err(|error| error.to_string())?;
         configuration.apply("", &native)?;
@@ -145,8 +157,7 @@ impl Configuration {
                 .try_for_each(|(key, value)| self.apply(&format!("{path}.{key}"), value));
         }
         let name = path.trim_start_matches('.');
-        self.set(name, value)
-            .ok_or_else(|| format!("the embedded oxc has no option {name} = {value}"))
+        self.set(name, value).ok_or_else(|| format!("this oxc has no option {name} = {value}"))
     }
 
     fn set(&mut self, name: &str, value: &Value) -> Option<()> {
@@ -214,6 +225,7 @@ fn set_mangle(options: &mut MangleOptions, name: &str, value: &Value) -> Option<
         "keepNames.function" => options.keep_names.function = flag?,
         "keepNames.class" => options.keep_names.class = flag?,
         "debug" => options.debug = flag?,
+        #[cfg(not(oxc_without_reserved_names))]
         "reserved" => {
             options.reserved.extend(strings::<Vec<_>>(value)?.into_iter().map(Into::into))
         }

@@ -1,4 +1,4 @@
-//! A minifier in a worker process: the embedded oxc, or an npm package in Node.
+//! A minifier in a worker process: the oxc crates, or an npm package in Node.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::verdict::bad_input;
 pub const EMBEDDED_ROLE: &str = "oxc";
 const PACKAGE_WORKER: &str = include_str!("../../js/minifier-worker.js");
 
-pub struct Remote(Server);
+pub struct Remote(pub(super) Server);
 
 impl Remote {
     pub fn embedded() -> Self {

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use semver::Version;
 
 use super::command::Filter;
+use super::from_source::{self, SourceBuild};
 use super::install::{install, latest};
 use super::remote::Remote;
 use super::{Embedded, Family, Minifier, stamp};
@@ -24,6 +26,7 @@ enum Origin {
     Embedded,
     Release(Version, PathBuf),
     Build { as_given: String, folder: PathBuf },
+    Source { as_given: String, build: Arc<SourceBuild> },
     Command { as_given: String, words: Vec<String> },
 }
 
@@ -34,10 +37,11 @@ impl MinifierSpec {
     pub fn family_of(spec: &str) -> Result<Family> {
         let name = spec.split(['@', ':']).next().unwrap_or_default();
         match name.parse() {
+            _ if spec.starts_with(from_source::CRATE_PREFIX) => Ok(Family::Oxc),
             Ok(family) if (family == Family::Cmd) == spec.starts_with("cmd:") => Ok(family),
             _ => Err(bad_input!(
                 "unknown minifier '{spec}': use oxc, terser, swc, esbuild or uglify, \
-                 each with an optional @VERSION or @./path, or cmd:PROGRAM"
+                 each with an optional @VERSION or @./path, oxc-crate@VERSION, or cmd:PROGRAM"
             )),
         }
     }
@@ -60,6 +64,10 @@ impl MinifierSpec {
         };
         if spec == "oxc" {
             return Ok(Self::EMBEDDED);
+        }
+        if let Some(build) = SourceBuild::resolve(spec)? {
+            let origin = Origin::Source { as_given: spec.to_owned(), build: Arc::new(build) };
+            return Ok(Self { family, origin });
         }
         Node::require(&format!("--minifier {spec}"))?;
         match spec.split_once('@').map_or("latest", |(_, release)| release) {
@@ -93,6 +101,7 @@ impl MinifierSpec {
                 Box::new(Remote::package(self.family, folder, Some(&version.to_string()))?)
             }
             Origin::Build { folder, .. } => Box::new(Remote::package(self.family, folder, None)?),
+            Origin::Source { build, .. } => Box::new(build.start()),
             Origin::Command { words, .. } => Box::new(Filter { words: words.clone() }),
         })
     }
@@ -101,12 +110,19 @@ impl MinifierSpec {
         matches!(self.origin, Origin::Embedded)
     }
 
+    /// Whether this is oxc's crates, which have the debug assertions and the `dce` pass that its
+    /// npm package lacks.
+    pub fn is_oxc_crates(&self) -> bool {
+        matches!(self.origin, Origin::Embedded | Origin::Source { .. })
+    }
+
     /// Changes whenever the build under test does. For a local build, this reads its files.
     pub fn stamp(&self) -> String {
         match &self.origin {
             Origin::Embedded => Embedded::VERSION.to_owned(),
             Origin::Release(version, _) => version.to_string(),
             Origin::Build { folder, .. } => stamp::of_package(folder),
+            Origin::Source { build, .. } => build.stamp.clone(),
             Origin::Command { words, .. } => stamp::of_command(words),
         }
     }
@@ -118,6 +134,7 @@ impl MinifierSpec {
                 format!("oxc {} (embedded)", Embedded::VERSION)
             }
             (Origin::Release(version, _), Some(package)) => format!("{package} {version}"),
+            (Origin::Source { build, .. }, _) => format!("{self} ({})", build.description),
             _ => self.to_string(),
         }
     }
@@ -130,7 +147,9 @@ impl fmt::Display for MinifierSpec {
             Origin::Embedded => write!(f, "{}", self.family),
             Origin::Release(version, _) => write!(f, "{}@{version}", self.family),
             Origin::Build { as_given, .. } => write!(f, "{}@{as_given}", self.family),
-            Origin::Command { as_given, .. } => f.write_str(as_given),
+            Origin::Source { as_given, .. } | Origin::Command { as_given, .. } => {
+                f.write_str(as_given)
+            }
         }
     }
 }

@@ -11,4 +11,5 @@ mod judging;
 mod releases;
 mod reports;
 mod sandbox;
+mod source_builds;
 mod triage;

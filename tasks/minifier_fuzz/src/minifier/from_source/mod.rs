@@ -1,0 +1,201 @@
+//! Any version of oxc's crates, from a checkout or the registry, built into workers.
+//!
+//! There are two: an optimised one that minifies, and an unoptimised one that reports coverage.
+
+mod cargo;
+mod project;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::cargo::Cargo;
+use self::project::{Crates, Project, Worker};
+use super::install::cache;
+use super::interface::Covered;
+use super::remote::Remote;
+use super::{Block, Minified, Minifier, Place, Request};
+use crate::process::{Reply, Server};
+use crate::verdict::bad_input;
+
+pub const CRATE_PREFIX: &str = "oxc-crate@";
+/// Written last, so a build that has it is complete.
+const RECORD: &str = "build.json";
+/// The coverage worker is unoptimised, and first reads its own debug information.
+const COVERAGE_SLOWDOWN: u32 = 10;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SourceBuild {
+    pub stamp: String,
+    /// The versions of oxc and of Rust.
+    pub description: String,
+    /// In pairs: the folder of a crate with coverage, and what places call it.
+    covered_folders: Vec<String>,
+    #[serde(skip)]
+    folder: PathBuf,
+    /// A shared lock on the record, which keeps a later build from removing this one.
+    #[serde(skip)]
+    in_use: Option<File>,
+}
+
+impl SourceBuild {
+    /// Builds what `spec` names, or finds it in the cache. `None` if it is not oxc's source.
+    pub fn resolve(spec: &str) -> Result<Option<Self>> {
+        let crates = if let Some(version) = spec.strip_prefix(CRATE_PREFIX) {
+            let hint = "give one like 0.146.0";
+            let parsed = version.parse();
+            Crates::Registry(parsed.map_err(|_| bad_input!("'{version}' is no version: {hint}"))?)
+        } else if let Some(path) = spec.strip_prefix("oxc@").filter(|it| it.starts_with(['.', '/']))
+            && is_workspace(Path::new(path))
+        {
+            Crates::Tree(Path::new(path).canonicalize()?)
+        } else {
+            return Ok(None);
+        };
+        Self::find_or_build(spec, crates).map(Some)
+    }
+
+    fn find_or_build(spec: &str, crates: Crates) -> Result<Self> {
+        let root = cache()?.join("oxc-source");
+        let home = root.join(crates.folder_name());
+        // A release never changes, so one that is built needs neither cargo nor the network.
+        if let Crates::Registry(version) = &crates
+            && let Some(build) = Self::open(&home.join(stamp(&version.to_string())))
+        {
+            return Ok(build);
+        }
+        let cannot_write =
+            || format!("cannot write to {}; set MINIFIER_FUZZ_CACHE", root.display());
+        fs::create_dir_all(&home).with_context(cannot_write)?;
+        let _lock = lock(&home.join("lock")).with_context(cannot_write)?;
+        let cargo = Cargo::find(spec, crates.tree(), &root.join("target"))?;
+        let project = Project::write(&crates, cargo, &home.join("project"))?;
+        let hashes = project.hash_local_crates();
+        let stamp = match &crates {
+            Crates::Registry(version) => stamp(&version.to_string()),
+            Crates::Tree(_) => stamp(&format!("{hashes:?} {}", project.settings()?)),
+        };
+        let folder = home.join(&stamp);
+        if let Some(build) = Self::open(&folder) {
+            return Ok(build);
+        }
+
+        // All builds share one target folder, so that they share the crates that oxc uses.
+        let _target_lock = lock(&root.join("lock"))?;
+        remove_unused_builds(&home);
+        forget_changed_crates(&project, &hashes, &home.join("hashes.json"))?;
+        fs::create_dir_all(&folder)?;
+        for worker in [Worker::Minify, Worker::Coverage] {
+            fs::copy(project.build(worker)?, folder.join(worker.name()))
+                .with_context(cannot_write)?;
+        }
+        let (description, covered_folders) = (project.describe(), project.covered_folders());
+        let build = Self { stamp, description, covered_folders, folder, in_use: None };
+        fs::write(build.folder.join(RECORD), serde_json::to_vec(&build)?)?;
+        Self::open(&build.folder).with_context(cannot_write)
+    }
+
+    fn open(folder: &Path) -> Option<Self> {
+        let record = File::open(folder.join(RECORD)).ok()?;
+        record.lock_shared().ok()?;
+        let build: Self = serde_json::from_slice(&fs::read(folder.join(RECORD)).ok()?).ok()?;
+        Some(Self { folder: folder.to_owned(), in_use: Some(record), ..build })
+    }
+
+    pub fn start(self: &Arc<Self>) -> impl Minifier + use<> {
+        let server = |worker: Worker| {
+            let build = Arc::clone(self);
+            Server::new(move || {
+                let mut command = Command::new(build.folder.join(worker.name()));
+                command.args(&build.covered_folders).env("RUST_BACKTRACE", "0");
+                Ok(command)
+            })
+        };
+        Workers {
+            minify: Remote(server(Worker::Minify)),
+            coverage: server(Worker::Coverage),
+            places: HashMap::new(),
+        }
+    }
+}
+
+/// oxc's own root has a `package.json` too, and so has its npm package a `Cargo.toml`.
+fn is_workspace(folder: &Path) -> bool {
+    let Ok(manifest) = fs::read_to_string(folder.join("Cargo.toml")) else { return false };
+    !folder.join("package.json").exists()
+        || folder.join("crates/oxc_minifier").is_dir()
+        || (manifest.contains("[workspace") && manifest.contains("oxc_minifier"))
+}
+
+fn stamp(of_oxc: &str) -> String {
+    format!("{:016x}", xxh3_64(format!("{of_oxc} {:?}", project::FILES).as_bytes()))
+}
+
+fn lock(path: &Path) -> Result<File> {
+    let file = File::create(path)?;
+    if file.try_lock().is_err() {
+        eprintln!("Waiting for another build of oxc");
+        file.lock()?;
+    }
+    Ok(file)
+}
+
+/// Cargo goes by modification times, so it would miss a file that is put back from a backup.
+fn forget_changed_crates(
+    project: &Project,
+    hashes: &BTreeMap<String, String>,
+    file: &Path,
+) -> Result<()> {
+    let before = fs::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let before: BTreeMap<String, String> = before.unwrap_or_default();
+    let changed =
+        hashes.iter().filter(|(name, now)| before.get(*name).is_some_and(|it| it != *now));
+    changed.into_iter().try_for_each(|(name, _)| project.clean(name))?;
+    Ok(fs::write(file, serde_json::to_vec(hashes)?)?)
+}
+
+/// Only frees space, so a failure does not matter.
+fn remove_unused_builds(home: &Path) {
+    for entry in fs::read_dir(home).into_iter().flatten().flatten() {
+        if let Ok(record) = File::open(entry.path().join(RECORD))
+            && record.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path().join(RECORD));
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+struct Workers {
+    minify: Remote,
+    coverage: Server,
+    places: HashMap<u32, Arc<Place>>,
+}
+
+impl Minifier for Workers {
+    fn minify(&mut self, request: &Request) -> Result<Minified> {
+        self.minify.minify(request)
+    }
+
+    fn restart(&mut self) {
+        self.minify.restart();
+    }
+
+    fn restarts_cheaply(&self) -> bool {
+        self.minify.restarts_cheaply()
+    }
+
+    fn coverage(&mut self, request: &Request) -> Result<Option<Vec<Block>>> {
+        let reply = self.coverage.ask(request, request.time_limit() * COVERAGE_SLOWDOWN)?;
+        let Reply::Answer(Covered { blocks, places }) = reply else { return Ok(None) };
+        self.places.extend(places.into_iter().map(|(id, place)| (id, Arc::new(place))));
+        let block = |id| Some(Block { id, place: Arc::clone(self.places.get(&id)?) });
+        Ok(blocks.into_iter().map(block).collect())
+    }
+}

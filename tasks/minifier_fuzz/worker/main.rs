@@ -1,0 +1,54 @@
+//! The worker that minifier_fuzz builds around any version of oxc's crates.
+//!
+//! It is written out beside `case.rs`, `interface.rs` and `oxc.rs` from the fuzzer's own source,
+//! so options mean the same here as for the embedded oxc.
+#![allow(dead_code)]
+
+mod case;
+#[cfg(feature = "coverage")]
+mod coverage;
+
+mod minifier {
+    pub mod interface;
+    pub mod oxc;
+
+    pub use interface::*;
+}
+
+mod syntax {
+    use oxc_span::SourceType;
+
+    pub fn source_type(goal: crate::case::Goal) -> SourceType {
+        match goal.extension() {
+            "mjs" => SourceType::mjs(),
+            "cjs" => SourceType::cjs(),
+            _ => SourceType::script(),
+        }
+    }
+}
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+
+use minifier::{Minifier, Request};
+
+/// Speaks the protocol of the fuzzer's `process/server.rs`.
+fn main() -> anyhow::Result<()> {
+    let mut oxc = minifier::oxc::Embedded::default();
+    #[cfg(feature = "coverage")]
+    let mut recorder = coverage::Recorder::default();
+    let mut channel = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
+    writeln!(channel, "\"ready\"")?;
+    for line in BufReader::new(channel.try_clone()?).lines() {
+        let request: Request = serde_json::from_str(&line?)?;
+        #[cfg(not(feature = "coverage"))]
+        let answer = oxc.minify(&request)?;
+        #[cfg(feature = "coverage")]
+        let answer = recorder.record(|| drop(oxc.minify(&request)));
+        let mut reply = serde_json::to_vec(&answer)?;
+        reply.push(b'\n');
+        channel.write_all(&reply)?;
+    }
+    Ok(())
+}
