@@ -13,14 +13,18 @@ use super::random::Random;
 /// Leaves out the letters that templates use as fixed names and as keys.
 const LETTERS: &[u8] = b"abcdfghijlnoqrstuw";
 
+/// Whether this is spelled like the names that are handed out here.
+pub fn is_generated(name: &str) -> bool {
+    matches!(name.as_bytes(), [letter, digits @ ..]
+        if LETTERS.contains(letter) && digits.iter().all(u8::is_ascii_digit))
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Name(usize);
 
 struct Binding {
     name: Name,
     kind: BindingKind,
-    /// The kinds of this binding and of all before it.
-    kinds: EnumSet<BindingKind>,
 }
 
 #[derive(Default)]
@@ -31,6 +35,12 @@ pub struct Bindings {
     /// Names from outside the generated text. They take the first numbers.
     foreign: Vec<String>,
     next_name: usize,
+    /// How many more times each limited name may be picked. Inliners want few uses.
+    uses_left: Vec<(Name, usize)>,
+    /// Every pick of a limited name so far.
+    pub uses: Vec<Name>,
+    /// Until this one is picked, the other limited names are out of sight.
+    pub wanted: Option<Name>,
 }
 
 impl Bindings {
@@ -62,11 +72,26 @@ impl Bindings {
 
     pub fn expose(&mut self, name: Name, kind: BindingKind) {
         self.reveal(name);
-        self.visible.push(Binding { name, kind, kinds: self.kinds() | kind });
+        self.visible.push(Binding { name, kind });
     }
 
     pub fn kinds(&self) -> EnumSet<BindingKind> {
-        self.visible.last().map_or(EnumSet::empty(), |binding| binding.kinds)
+        self.visible.iter().filter(|it| self.is_offered(it.name)).map(|it| it.kind).collect()
+    }
+
+    /// The names exposed since [`Self::mark`] gave this.
+    pub fn since(&self, mark: usize) -> Vec<Name> {
+        self.visible[mark..].iter().map(|binding| binding.name).collect()
+    }
+
+    pub fn limit(&mut self, name: Name, uses: usize) {
+        self.uses_left.retain(|(limited, _)| *limited != name);
+        self.uses_left.push((name, uses));
+    }
+
+    fn is_offered(&self, name: Name) -> bool {
+        let limit = self.uses_left.iter().find(|(limited, _)| *limited == name);
+        limit.is_none_or(|(_, left)| self.wanted.map_or(*left > 0, |wanted| wanted == name))
     }
 
     /// A point that [`Self::forget_since`] can go back to.
@@ -79,10 +104,19 @@ impl Bindings {
     }
 
     /// A binding of this kind, more often a recent one.
-    pub fn pick(&self, kind: BindingKind, random: &mut Random) -> Option<Name> {
-        let count = self.of_kind(kind).count();
+    pub fn pick(&mut self, kind: BindingKind, random: &mut Random) -> Option<Name> {
+        let offered = || self.of_kind(kind).filter(|name| self.is_offered(*name));
+        let count = offered().count();
         let age = random.below(count).min(random.below(count + 1));
-        self.of_kind(kind).nth(age)
+        let wanted = offered().find(|name| self.wanted == Some(*name));
+        // A production that was allowed may use up a name before its last hole.
+        let name = wanted.or_else(|| offered().nth(age)).or_else(|| self.of_kind(kind).next())?;
+        self.wanted.take_if(|wanted| *wanted == name);
+        if let Some((_, left)) = self.uses_left.iter_mut().find(|(limited, _)| *limited == name) {
+            *left = left.saturating_sub(1);
+            self.uses.push(name);
+        }
+        Some(name)
     }
 
     /// Hides a variable so that it can be shadowed, unless it is the last one that holes can use.

@@ -34,6 +34,22 @@ pub enum BindingKind {
     Instance,
     /// Anything at all: may be tested, compared and logged, but not converted.
     Opaque,
+    /// A regular expression whose `lastIndex` matters.
+    Regexp,
+    /// A function from values to an `Fn`.
+    Factory,
+    /// A function from an `Fn` and a value to a value.
+    Caller,
+    /// A function from an `Fn` to an `Fn`.
+    Adapter,
+    /// A function from values to an `Obj`.
+    Maker,
+    /// A function from an `Obj` and a value to a value.
+    Editor,
+    /// A function that returns its first argument, whatever that is.
+    Identity,
+    /// An array of `Fn`s that only the end of the program calls.
+    Queue,
 }
 
 /// Something about the code around a hole.
@@ -64,6 +80,10 @@ pub enum Place {
     Seldom,
     /// The text has not reached its length limit.
     Room,
+    /// No engine will run the program, so it may use syntax that the engines lack.
+    NotRun,
+    /// The program need not run on Node 20: it is not run at all, or a rule is in focus.
+    BeyondNode,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

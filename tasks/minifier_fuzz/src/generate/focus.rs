@@ -1,12 +1,23 @@
 //! Finds the way from any point of the grammar to one rule.
 
 use super::grammar::template::Sequence;
-use super::grammar::{Grammar, GrammarFile, Role, Rule};
+use super::grammar::{Grammar, GrammarFile, Parameter, Role, Rule};
 
 pub const UNREACHABLE: usize = usize::MAX;
 
 /// The rules that code asks for by name.
-pub const START_RULES: &[&str] = &["unit", "default_export", "bound_value", "bound_default"];
+pub const START_RULES: &[&str] = &[
+    "unit",
+    "default_export",
+    "shared_variable",
+    "shared_state",
+    "helper",
+    "exercise",
+    "closing",
+    "wrapper",
+    "bound_value",
+    "bound_default",
+];
 
 pub struct Focus {
     pub rule: usize,
@@ -49,12 +60,15 @@ pub fn is_used(grammar: &Grammar, rule: usize) -> bool {
 /// A file that puts a rule which nothing uses where rules of its role usually go.
 pub fn attachment(rule: &Rule) -> Option<GrammarFile> {
     let name = &rule.name;
-    let argument = if rule.takes_argument { "(: @any :)" } else { "" };
+    let filler = |it: &Parameter| if it.is_expression { "@any" } else { "@simple" };
+    let fillers: Vec<_> = rule.parameters.iter().map(filler).collect();
+    let arguments =
+        if fillers.is_empty() { String::new() } else { format!("(: {} :)", fillers.join(" :: ")) };
     let text = match rule.role {
-        Role::Expression => format!("expression any\n  8 {name}: @{name}{argument}"),
+        Role::Expression => format!("expression any\n  8 {name}: @{name}{arguments}"),
         Role::Statement | Role::Declaration => format!(
-            "statement scenario\n  8 {name}: {{ @{name}{argument} }}\n\
-             statement bare_scenario\n  8 {name}: @{name}{argument}"
+            "statement scenario\n  8 {name}: {{ @{name}{arguments} }}\n\
+             statement bare_scenario\n  8 {name}: @{name}{arguments}"
         ),
         Role::Fragment => return None,
     };

@@ -1,6 +1,7 @@
 //! Programs made from a seed. `docs/generator.md` describes them.
 
 mod bindings;
+mod call_graph;
 mod contexts;
 mod facts;
 mod focus;
@@ -9,7 +10,9 @@ mod options;
 mod primitives;
 mod programs;
 mod random;
+mod renaming;
 mod scopes;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -62,6 +65,8 @@ pub struct Settings {
 pub struct Generator {
     grammar: Grammar,
     focus: Option<Focus>,
+    /// Whether an engine will run the programs.
+    pub is_for_running: bool,
 }
 
 static BUILT_IN: LazyLock<Generator> =
@@ -74,14 +79,16 @@ impl Generator {
             Grammar::load(&[&built_in, own_files, more]).map_err(|error| bad_input!("{}", error.0))
         };
         let mut grammar = load(&[])?;
-        let Some(name) = focus else { return Ok(Self { grammar, focus: None }) };
+        let Some(name) = focus else {
+            return Ok(Self { grammar, focus: None, is_for_running: true });
+        };
         let rule = grammar.find(name).ok_or_else(|| bad_input!("--focus: no rule `{name}`"))?;
         if !focus::is_used(&grammar, rule) {
             let attachment = focus::attachment(&grammar.rules[rule])
                 .ok_or_else(|| bad_input!("--focus: no rule uses the fragment `{name}`"))?;
             grammar = load(&[attachment])?;
         }
-        Ok(Self { focus: Some(Focus::new(&grammar, rule)), grammar })
+        Ok(Self { focus: Some(Focus::new(&grammar, rule)), grammar, is_for_running: true })
     }
 
     pub fn case(&self, seed: u64, settings: &Settings) -> Result<Case> {
@@ -124,6 +131,11 @@ impl Generator {
         // Drawn options do not count: the text is also minified, by other tools, without them.
         if options.keep_names && settings.pinned.is_some() {
             writer.places.insert(Place::KeptNames);
+        }
+        if !self.is_for_running {
+            writer.places |= Place::NotRun | Place::BeyondNode;
+        } else if self.focus.is_some() {
+            writer.places |= Place::BeyondNode;
         }
         writer
     }

@@ -1,5 +1,8 @@
 use std::collections::BTreeSet;
 
+use enumset::EnumSet;
+
+use super::facts::BindingKind;
 use super::*;
 use crate::assumption::COMMON;
 use crate::case::Goal;
@@ -103,7 +106,12 @@ fn every_production_is_reached() {
             };
             let mut writer = Writer::new(grammar, Random::new(seed));
             (writer.focus, writer.breakable) = (Some(&focus), Assumptions::all());
-            writer.places.insert(Place::KeptNames);
+            writer.places |= Place::KeptNames | Place::NotRun | Place::BeyondNode;
+            // Few programs have a binding of every kind in scope where a production needs it.
+            for kind in EnumSet::<BindingKind>::all().iter().filter(|_| seed % 2 == 0) {
+                let name = writer.bindings.fresh_name();
+                writer.bindings.expose(name, kind);
+            }
             if rule.name.starts_with("bound_") {
                 contexts::write(&mut writer);
             } else {

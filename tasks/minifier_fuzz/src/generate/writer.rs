@@ -41,8 +41,8 @@ pub struct Writer<'g> {
     expression_nesting: usize,
     statement_nesting: usize,
     scopes: Vec<Scope>,
-    /// What `@it` stands for, innermost last.
-    arguments: Vec<(String, Shape)>,
+    /// The arguments of the rules that are being written, innermost last.
+    arguments: Vec<Vec<(String, Shape)>>,
     /// Where the latest hole or capture starts. The text before it must not change.
     fixed_length: usize,
     #[cfg(test)]
@@ -107,6 +107,14 @@ impl<'g> Writer<'g> {
     pub fn write(&mut self, rule: &str) {
         self.fixed_length = self.text.len();
         self.rule(self.grammar.find(rule).expect("the built-in grammar has this rule"));
+    }
+
+    /// Appends a production of a rule whose one parameter takes statements.
+    pub fn write_around(&mut self, rule: &str, statements: String) {
+        self.arguments
+            .push(vec![(statements, Shape { level: Level::Loose, is_expression: false })]);
+        self.write(rule);
+        self.arguments.pop();
     }
 
     /// A production of the rule with this name, apart from the text.
@@ -309,12 +317,12 @@ impl<'g> Writer<'g> {
 
     fn fill(&mut self, source: &'g Source, expansion: &mut Expansion<'g>) -> Shape {
         let copied = match *source {
-            Source::Rule { rule, ref argument } => {
-                if let Some(argument) = argument {
-                    self.push_argument(argument, expansion);
+            Source::Rule { rule, ref arguments } => {
+                if !arguments.is_empty() {
+                    self.push_arguments(rule, arguments, expansion);
                 }
                 let level = self.rule(rule);
-                self.arguments.truncate(self.arguments.len() - usize::from(argument.is_some()));
+                self.arguments.truncate(self.arguments.len() - usize::from(!arguments.is_empty()));
                 let is_expression = self.grammar.rules[rule].role == Role::Expression;
                 return Shape { level, is_expression };
             }
@@ -326,7 +334,7 @@ impl<'g> Writer<'g> {
                 }
                 None => None,
             },
-            Source::Argument => self.arguments.last().map(|(text, shape)| (text, *shape)),
+            Source::Argument(index) => self.arguments.last().map(|it| (&it[index].0, it[index].1)),
             Source::Capture(capture) => {
                 let latest = expansion.captures.iter().rfind(|(number, ..)| *number == capture);
                 latest.map(|(_, text, shape)| (text, *shape))
@@ -339,12 +347,25 @@ impl<'g> Writer<'g> {
         shape
     }
 
-    fn push_argument(&mut self, argument: &'g Sequence, expansion: &mut Expansion<'g>) {
-        let (start, places, scopes) = (self.start(), self.places, self.scopes.len());
-        let shape = Shape::expression(self.sequence(argument, expansion));
-        self.arguments.push((self.text.split_off(start), shape));
-        self.scopes.truncate(scopes);
-        (self.fixed_length, self.places) = (start, places);
+    /// An argument sees what those before it expose, and the rule itself does not.
+    fn push_arguments(
+        &mut self,
+        rule: usize,
+        arguments: &'g [Sequence],
+        expansion: &mut Expansion<'g>,
+    ) {
+        let (places, bindings, scopes) = (self.places, self.bindings.mark(), self.scopes.len());
+        let mut written = Vec::new();
+        for (argument, parameter) in arguments.iter().zip(&self.grammar.rules[rule].parameters) {
+            let start = self.start();
+            let level = self.sequence(argument, expansion);
+            let shape = Shape { level, is_expression: parameter.is_expression };
+            written.push((self.text.split_off(start), shape));
+            self.scopes.truncate(scopes);
+            (self.fixed_length, self.places) = (start, places);
+        }
+        self.bindings.forget_since(bindings);
+        self.arguments.push(written);
     }
 
     fn local(&mut self, local: usize, expansion: &mut Expansion) -> Name {

@@ -17,12 +17,15 @@ pub fn check(rules: &[Rule]) -> Result<(), Error> {
 fn check_arguments(production: &Production, rules: &[Rule]) -> Result<(), Error> {
     let mut result = Ok(());
     production.template.body.for_each_hole(&mut |hole| {
-        let Source::Rule { rule, argument } = &hole.source else { return };
-        let name = &rules[*rule].name;
-        let cause = match (rules[*rule].takes_argument, argument) {
-            (true, None) => format!("`{name}` uses `@it`, so write `@{name}(: ... :)`"),
-            (false, Some(_)) => format!("`{name}` has no `@it` to take this argument"),
-            _ => return,
+        let Source::Rule { rule, arguments } = &hole.source else { return };
+        let Rule { name, parameters, .. } = &rules[*rule];
+        if arguments.len() == parameters.len() {
+            return;
+        }
+        let names: Vec<_> = parameters.iter().map(|parameter| &parameter.name[..]).collect();
+        let cause = match names[..] {
+            [] => format!("`{name}` takes no argument"),
+            _ => format!("`{name}` is written `@{name}(: {} :)`", names.join(" :: ")),
         };
         if result.is_ok() {
             result = Err(Location { line: hole.line, ..production.location.clone() }.error(cause));

@@ -25,9 +25,9 @@ macro_rules! embed {
 
 pub fn built_in() -> Vec<GrammarFile> {
     let files = embed!(
-        algebra assumptions asynchrony builtins calls classes conditions control dataflow
-        declarations effects folding functions idioms inlining literals objects patterns positions
-        printing references surroundings units values
+        algebra assumptions asynchrony builtins calls classes compiled conditions control dataflow
+        declarations effects everyday folding functions helpers identity idioms inlining literals
+        modules objects patterns positions printing proposals references surroundings units values
     );
     files.map(|(name, text)| GrammarFile { name: name.to_owned(), text: text.to_owned() }).into()
 }

@@ -1,12 +1,13 @@
 //! Splits a grammar file into rules and productions, by indentation.
 
-use super::{Error, GrammarFile, Location, Role};
+use super::{Error, GrammarFile, Location, Parameter, Role};
 
 /// A rule as one file gives it. Other files may add to it.
 pub struct RuleText<'a> {
     pub location: Location,
     pub role: Role,
     pub name: &'a str,
+    pub parameters: Vec<Parameter>,
     pub productions: Vec<ProductionText<'a>>,
 }
 
@@ -63,8 +64,21 @@ fn rule<'a>(line: &'a str, location: &Location) -> Result<RuleText<'a>, String> 
         "a rule starts with `expression`, `statement`, `declaration` or `fragment`, \
          and its productions are indented"
     })?;
+    let (name, parameters) = match name.split_once('(') {
+        None => (name, Vec::new()),
+        Some((name, list)) => {
+            let list = list.strip_suffix(')').ok_or("the line must end with `)`")?;
+            (name, list.split(',').map(parameter).collect::<Result<_, _>>()?)
+        }
+    };
     let name = checked_name(name.trim())?;
-    Ok(RuleText { location: location.clone(), role, name, productions: Vec::new() })
+    Ok(RuleText { location: location.clone(), role, name, parameters, productions: Vec::new() })
+}
+
+fn parameter(text: &str) -> Result<Parameter, String> {
+    let in_braces = text.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    let name = checked_name(in_braces.unwrap_or(text).trim())?.to_owned();
+    Ok(Parameter { name, is_expression: in_braces.is_none() })
 }
 
 fn production<'a>(

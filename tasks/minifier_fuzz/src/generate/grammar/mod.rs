@@ -16,7 +16,7 @@ use std::{fmt, iter};
 
 pub use self::files::{GrammarFile, built_in, read_folder};
 use self::layout::{ProductionText, RuleText};
-use self::template::{Primitive, Source, Template};
+use self::template::{Primitive, Template};
 
 /// What the productions of a rule make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::Display)]
@@ -54,11 +54,18 @@ pub struct Production {
     pub template: Template,
 }
 
+#[derive(Clone, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    /// Otherwise it is written in braces, and its argument never gets parentheses.
+    pub is_expression: bool,
+}
+
 pub struct Rule {
     pub location: Location,
     pub name: String,
     pub role: Role,
-    pub takes_argument: bool,
+    pub parameters: Vec<Parameter>,
     /// Replaces the productions ever more often as the rule nests, which is what ends generation.
     pub fallback: Option<Production>,
     pub productions: Vec<Production>,
@@ -109,13 +116,17 @@ fn merge<'a>(
     seen: &mut HashSet<(&'a str, &'a str)>,
 ) -> Result<(), Error> {
     let (name, role, location) = (rule.name, rule.role, rule.location.clone());
-    if name == "it" || name.parse::<Primitive>().is_ok() {
+    if name.parse::<Primitive>().is_ok() {
         return Err(location.error(format!("`@{name}` is built in")));
     }
     let productions = std::mem::take(&mut rule.productions);
+    let parameters = rule.parameters.clone();
     let merged = rules.entry(name).or_insert(rule);
     if merged.role != role {
         return Err(location.error(format!("this rule is `{} {name}` elsewhere", merged.role)));
+    }
+    if merged.parameters != parameters {
+        return Err(location.error(format!("`{name}` has other parameters elsewhere")));
     }
     for production in productions {
         let fail =
@@ -139,17 +150,14 @@ fn compile(text: RuleText, find_rule: &dyn Fn(&str) -> Option<usize>) -> Result<
         location: text.location,
         name: text.name.to_owned(),
         role: text.role,
-        takes_argument: false,
+        parameters: text.parameters,
         fallback: None,
         productions: Vec::new(),
         weighted_indices: Vec::new(),
     };
     for ProductionText { location, weight, name, text, .. } in text.productions {
-        let template = parser::parse(&text, location.line, find_rule)
+        let template = parser::parse(&text, location.line, &rule.parameters, find_rule)
             .map_err(|(line, cause)| Location { line, ..location.clone() }.error(cause))?;
-        template.body.for_each_hole(&mut |hole| {
-            rule.takes_argument |= matches!(hole.source, Source::Argument);
-        });
         let id = xxhash_rust::xxh3::xxh3_64(format!("{} {name}", rule.name).as_bytes());
         let production = Production { location, id, template };
         match weight {

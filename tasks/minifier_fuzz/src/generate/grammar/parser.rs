@@ -1,5 +1,6 @@
 //! Reads the text of one production into a [`Template`], and checks its brackets and captures.
 
+use super::Parameter;
 use super::precedence::{Edges, Level, Slot};
 use super::template::{CAPTURES, Hole, LOCALS, Node, Sequence, Source, Template, Text};
 use super::tokens::Brackets;
@@ -14,6 +15,7 @@ type Parsed<T> = Result<T, String>;
 pub fn parse(
     text: &str,
     line: usize,
+    parameters: &[Parameter],
     find_rule: &dyn Fn(&str) -> Option<usize>,
 ) -> Result<Template, (usize, String)> {
     let mut parser = Parser {
@@ -24,6 +26,7 @@ pub fn parse(
         exposed: Vec::new(),
         written: [false; LOCALS],
         shadows: Vec::new(),
+        parameters,
         find_rule,
     };
     parser.template().map_err(|cause| (parser.line, cause))
@@ -39,6 +42,7 @@ struct Parser<'a> {
     exposed: Vec<(BindingKind, usize)>,
     written: [bool; LOCALS],
     shadows: Vec<usize>,
+    parameters: &'a [Parameter],
     find_rule: &'a dyn Fn(&str) -> Option<usize>,
 }
 
@@ -199,8 +203,8 @@ impl<'a> Parser<'a> {
             return Ok(Source::Capture(capture));
         }
         let name = self.word();
-        if name == "it" {
-            return Ok(Source::Argument);
+        if let Some(index) = self.parameters.iter().position(|parameter| parameter.name == name) {
+            return Ok(Source::Argument(index));
         }
         if let Ok(primitive) = name.parse() {
             return Ok(Source::Primitive(primitive));
@@ -209,18 +213,21 @@ impl<'a> Parser<'a> {
             "" => "`@` has no name after it; write `@@` for the character".to_owned(),
             _ => format!("no rule `{name}`"),
         })?;
-        let argument = self.eat("(:").then(|| self.argument()).transpose()?;
-        *needed = needed.union(argument.as_ref().map(|it| it.needed).unwrap_or_default());
-        Ok(Source::Rule { rule, argument })
+        let arguments = if self.eat("(:") { self.arguments()? } else { Vec::new() };
+        *needed = arguments.iter().fold(*needed, |needed, each| needed.union(each.needed));
+        Ok(Source::Rule { rule, arguments })
     }
 
-    fn argument(&mut self) -> Parsed<Sequence> {
+    fn arguments(&mut self) -> Parsed<Vec<Sequence>> {
         let (line, depth) = (self.line, self.brackets.depth());
         let outer_base = std::mem::replace(&mut self.brackets.base, depth);
-        let argument = self.sequence()?;
+        let mut arguments = vec![self.sequence()?];
+        while self.eat("::") {
+            arguments.push(self.sequence()?);
+        }
         self.brackets.base = outer_base;
         self.close("(:", ":)", line)?;
-        Ok(argument)
+        Ok(arguments)
     }
 
     /// JavaScript, up to the next marker or the end of the line.

@@ -5,7 +5,7 @@
 //! to work out for itself which ones to keep. Productions put their own around `,` and `in`.
 
 use super::template::{CAPTURES, Node, Sequence, Source};
-use super::{Role, Rule};
+use super::{Parameter, Role, Rule};
 
 /// How tightly an expression holds together.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,12 +126,14 @@ pub fn level_of_token(token: &str) -> Level {
 /// Tells every hole what it may hold without parentheses.
 pub fn assign_slots(rules: &mut [Rule]) {
     let of_rules = edges_of_rules(rules);
+    let signatures: Vec<_> = rules.iter().map(|rule| rule.parameters.clone()).collect();
     for rule in rules {
         let is_statement = matches!(rule.role, Role::Statement | Role::Declaration);
         let start = if is_statement { Slot::STATEMENT } else { Slot::OPEN };
         for production in rule.productions.iter_mut().chain(&mut rule.fallback) {
-            let body = &mut production.template.body;
-            Analysis::new(&of_rules).assign(body, start, Slot::OPEN);
+            let mut analysis = Analysis::new(&of_rules, &rule.parameters);
+            analysis.signatures = &signatures;
+            analysis.assign(&mut production.template.body, start, Slot::OPEN);
         }
     }
 }
@@ -147,7 +149,8 @@ fn edges_of_rules(rules: &[Rule]) -> Vec<Edges> {
         let known = edges.clone();
         for (rule, edges) in rules.iter().zip(&mut edges) {
             for production in rule.all_productions().filter(|_| rule.role == Role::Fragment) {
-                *edges = edges.or(Analysis::new(&known).sequence(&production.template.body));
+                let mut analysis = Analysis::new(&known, &rule.parameters);
+                *edges = edges.or(analysis.sequence(&production.template.body));
             }
         }
         if edges == known {
@@ -160,11 +163,14 @@ fn edges_of_rules(rules: &[Rule]) -> Vec<Edges> {
 struct Analysis<'a> {
     of_rules: &'a [Edges],
     of_captures: [Edges; CAPTURES],
+    parameters: &'a [Parameter],
+    /// The parameters of every rule.
+    signatures: &'a [Vec<Parameter>],
 }
 
 impl<'a> Analysis<'a> {
-    fn new(of_rules: &'a [Edges]) -> Self {
-        Self { of_rules, of_captures: [Edges::NEVER; CAPTURES] }
+    fn new(of_rules: &'a [Edges], parameters: &'a [Parameter]) -> Self {
+        Self { of_rules, of_captures: [Edges::NEVER; CAPTURES], parameters, signatures: &[] }
     }
 
     fn sequence(&mut self, sequence: &Sequence) -> Edges {
@@ -177,6 +183,9 @@ impl<'a> Analysis<'a> {
             Node::Hole(hole) => match hole.source {
                 Source::Rule { rule, .. } => (self.of_rules[rule], hole.capture),
                 Source::Capture(capture) => (self.of_captures[capture], hole.capture),
+                Source::Argument(index) if !self.parameters[index].is_expression => {
+                    (Edges::STATEMENT, hole.capture)
+                }
                 _ => (Edges::NAME, hole.capture),
             },
             Node::Choice { alternatives, capture } => {
@@ -201,11 +210,16 @@ impl<'a> Analysis<'a> {
             right = edges.allows_before(right);
         }
         for ((node, edges), right) in sequence.nodes.iter_mut().zip(edges).zip(rights) {
+            let after = edges.allows_after(left);
+            let left = std::mem::replace(&mut left, after);
             match node {
                 Node::Hole(hole) => {
                     hole.slot = left.and(right);
-                    if let Source::Rule { argument: Some(argument), .. } = &mut hole.source {
-                        self.assign(argument, Slot::OPEN, Slot::OPEN);
+                    let Source::Rule { rule, arguments } = &mut hole.source else { continue };
+                    for (argument, parameter) in arguments.iter_mut().zip(&self.signatures[*rule]) {
+                        let start =
+                            if parameter.is_expression { Slot::OPEN } else { Slot::STATEMENT };
+                        self.assign(argument, start, Slot::OPEN);
                     }
                 }
                 Node::Choice { alternatives, .. } => {
@@ -213,7 +227,6 @@ impl<'a> Analysis<'a> {
                 }
                 _ => {}
             }
-            left = edges.allows_after(left);
         }
     }
 }

@@ -58,9 +58,9 @@ pub struct Hole {
 /// What fills a hole.
 #[derive(Debug)]
 pub enum Source {
-    Rule { rule: usize, argument: Option<Sequence> },
+    Rule { rule: usize, arguments: Vec<Sequence> },
     Primitive(Primitive),
-    Argument,
+    Argument(usize),
     Binding(BindingKind),
     Capture(usize),
 }
@@ -88,8 +88,8 @@ impl Sequence {
             match node {
                 Node::Hole(hole) => {
                     visit(hole);
-                    if let Source::Rule { argument: Some(argument), .. } = &hole.source {
-                        argument.for_each_hole(visit);
+                    if let Source::Rule { arguments, .. } = &hole.source {
+                        arguments.iter().for_each(|each| each.for_each_hole(visit));
                     }
                 }
                 Node::Choice { alternatives, .. } => {

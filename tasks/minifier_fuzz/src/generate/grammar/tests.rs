@@ -31,8 +31,10 @@ fn a_fault_is_refused_with_its_file_line_and_cause() {
         ("@$thing", "2: no kind `thing`"),
         ("@+var:A", "2: `@A` is exposed but never written"),
         ("<: @id:1 :: 0 :>\n    + @1", "3: `@1` can be reached without a `:1`"),
-        ("@b\nstatement b\n  1 c: @it", "2: `b` uses `@it`, so write `@b(: ... :)`"),
-        ("@b(: 1 :)\nstatement b\n  1 c: 2", "2: `b` has no `@it` to take this argument"),
+        ("@it", "2: no rule `it`"),
+        ("@b(: 1 :)\nstatement b(x, {y})\n  1 c: @x", "2: `b` is written `@b(: x :: y :)`"),
+        ("@b(: 1 :)\nstatement b\n  1 c: 2", "2: `b` takes no argument"),
+        ("a\nstatement start(it)", "3: `start` has other parameters elsewhere"),
         ("{ @start }", "2: start -> start may never end: give one an `else` that leaves it"),
         ("a\n  2 one: b", "3: `start` already has `one`"),
         ("a\n  0 other:", "3: `start` has nothing to remove called `other`"),
@@ -52,7 +54,8 @@ fn a_fault_is_refused_with_its_file_line_and_cause() {
 #[test]
 fn parentheses_follow_tokens_and_not_spaces() {
     let rules = "expression sum\n  1 a: 1+2\nexpression one\n  1 a: 1\nexpression record\n  1 a: {}\n\
-                 fragment times\n  1 a: *\nfragment dot\n  1 a: .x\nstatement start\n  1 a: ";
+                 fragment times\n  1 a: *\nfragment dot\n  1 a: .x\n\
+                 statement both(x, {y})\n  1 a: -@x;@y\nstatement start\n  1 a: ";
     for (text, expected) in [
         ("@sum*@one", "(1+2)*1"),
         ("@sum@times@one", "(1+2)*1"),
@@ -64,6 +67,7 @@ fn parentheses_follow_tokens_and_not_spaces() {
         ("@record;@record", "({});({})"),
         ("()=>@record", "()=>({})"),
         ("f(@sum:1, -@1)", "f(1+2, -(1+2))"),
+        ("@both(: 1+2 :: @record; :)", "-(1+2);({});"),
         ("`${@sum}`", "`${1+2}`"),
     ] {
         assert_eq!(texts(&load(&format!("{rules}{text}"))), [expected]);

@@ -1,0 +1,112 @@
+//! Gives variables names from a small pool, as often the same one as scoping allows.
+//!
+//! Productions use fresh names, so that they cannot capture each other's. A minifier that moves
+//! code must avoid capture too, and is only put to the test when names collide.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bindings::is_generated;
+use super::random::Random;
+use crate::syntax::{Node, NodeKind, Outline, Role, declarer};
+
+/// None of these is a key that productions rely on, since a shorthand property takes the name.
+const POOLS: &[&[&str]] = &[
+    &["a", "b", "c", "d", "f", "g"],
+    &["item", "value", "node", "list", "key", "result"],
+    // What manglers hand out first.
+    &["e", "t", "n", "r", "o", "i", "s", "l"],
+    &["t", "e", "a", "c", "_", "$"],
+    // What inliners and compilers make up when they need a new name.
+    &["a", "a1", "a2", "a$0", "a$1", "a_x", "a$x", "a_1"],
+    &["_a", "_b", "_ref", "_this", "_ref2", "_a1", "argument_0"],
+];
+
+struct Variable<'a> {
+    occurrences: Vec<Node<'a>>,
+    /// Contains everything that can see the variable.
+    region: Node<'a>,
+    name: &'a str,
+    is_pinned: bool,
+}
+
+impl Variable<'_> {
+    fn occurs_in(&self, region: Node) -> bool {
+        self.occurrences.iter().any(|node| region.contains(*node))
+    }
+
+    fn clashes_with(&self, other: &Self) -> bool {
+        self.occurs_in(other.region) && other.occurs_in(self.region)
+    }
+}
+
+/// The new spelling of each name that changes, as a variable and as a key alike.
+pub fn choose<'a>(outline: &'a Outline, random: &mut Random) -> FxHashMap<&'a str, &'a str> {
+    let reserved = reserved_names(outline);
+    let mut pool = random.pick(POOLS).to_vec();
+    pool.retain(|name| !reserved.contains(name));
+    let mut variables = variables(outline);
+    let mut declarations = FxHashMap::<&str, usize>::default();
+    variables.iter().for_each(|variable| *declarations.entry(variable.name).or_default() += 1);
+
+    let mut new_names = FxHashMap::default();
+    // Inner variables come first, since they are the ones that inlining moves.
+    for index in (0..variables.len()).rev() {
+        let Variable { name, is_pinned, .. } = variables[index];
+        // A production that declares one name twice means to.
+        if is_pinned || !is_generated(name) || declarations[name] > 1 || reserved.contains(name) {
+            continue;
+        }
+        let is_free = |name: &str| {
+            let mut namesakes = variables.iter().filter(|other| other.name == name);
+            !namesakes.any(|other| other.clashes_with(&variables[index]))
+        };
+        let skipped = random.below(2);
+        if let Some(new_name) = pool.iter().skip(skipped).find(|name| is_free(name)) {
+            variables[index].name = new_name;
+            new_names.insert(name, *new_name);
+        }
+    }
+    new_names
+}
+
+/// Names whose spelling matters to something other than a variable of this program.
+fn reserved_names(outline: &Outline) -> FxHashSet<&str> {
+    use NodeKind::*;
+    let is_reserved = |node: &Node| match (node.kind(), node.parent().kind()) {
+        (Name, ExportSpecifier | ExportAll | ImportSpecifier) => true,
+        (String, PatternProperty | Member) => node.role() == Role::Key,
+        _ => node.is_free(),
+    };
+    outline.nodes().filter(is_reserved).map(Node::word).collect()
+}
+
+fn variables(outline: &Outline) -> Vec<Variable<'_>> {
+    let is_dynamic = outline.nodes().any(|it| it.is_direct_eval() || it.kind() == NodeKind::With);
+    let variables = outline.bindings().all().iter().filter_map(|binding| {
+        let occurrences: Vec<_> = binding.occurrences.iter().map(|it| outline.node(*it)).collect();
+        let declarations = occurrences.iter().filter(|node| node.kind() == NodeKind::Binding);
+        let region = declarations.map(|node| region(*node)).min_by_key(|node| node.index())?;
+        let name = occurrences[0].word();
+        Some(Variable { occurrences, region, name, is_pinned: binding.is_pinned && is_dynamic })
+    });
+    variables.collect()
+}
+
+/// The scope of a declaration, widened to the parameters that it may not redeclare.
+fn region(declaration: Node<'_>) -> Node<'_> {
+    use NodeKind::*;
+    let owner = declarer(declaration);
+    let is_hoisted = match owner.kind() {
+        Function | Class | Catch => return owner,
+        Parameters => return owner.parent(),
+        Declarator => owner.parent().word() == "var",
+        kind => kind == FunctionDeclaration,
+    };
+    let is_scope = |node: &Node| match node.kind() {
+        FunctionBody | StaticBlock => true,
+        kind => !is_hoisted && matches!(kind, Block | For | ForIn | ForOf | Switch),
+    };
+    let scope = owner.ancestors().find(is_scope).unwrap_or(declaration.outline().root());
+    let is_body = scope.kind() == FunctionBody || scope.parent().kind() == Catch;
+    if is_body { scope.parent() } else { scope }
+}
