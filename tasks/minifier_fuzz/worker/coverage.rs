@@ -4,21 +4,22 @@ use std::collections::HashMap;
 use std::ffi::c_void;
 use std::path::Path;
 
-use crate::minifier::{Covered, Place};
+use crate::minifier::{Block, Covered, Place};
 
-/// A witness takes about a hundredth of this. What a huge one runs later is not seen.
-const CAPACITY: usize = 1 << 22;
+/// About ten times the blocks that oxc has.
+const CAPACITY: usize = 1 << 20;
 
-// The hooks call nothing, since any generic function may be the copy that has hooks in it.
+// SAFETY of all uses: the worker has only one thread.
 /// LLVM gives each block a guard, and at the same index of another table an address and flags.
 static mut GUARDS: usize = 0;
 static mut ADDRESSES: *const [usize; 2] = std::ptr::null();
+/// The number of the request. A block's guard holds that of the last one to run it.
+static mut REQUEST: u32 = 0;
 static mut RUN: [u32; CAPACITY] = [0; CAPACITY];
 static mut LENGTH: usize = CAPACITY;
 
 #[unsafe(no_mangle)]
 extern "C" fn __sanitizer_cov_trace_pc_guard_init(start: usize, _end: usize) {
-    // SAFETY: here and below, the worker has only one thread.
     unsafe { GUARDS = start };
 }
 
@@ -27,11 +28,13 @@ extern "C" fn __sanitizer_cov_pcs_init(start: *const [usize; 2], _end: usize) {
     unsafe { ADDRESSES = start };
 }
 
+/// Calls nothing, since any generic function may be linked as the copy that calls this.
 #[unsafe(no_mangle)]
-extern "C" fn __sanitizer_cov_trace_pc_guard(guard: usize) {
+unsafe extern "C" fn __sanitizer_cov_trace_pc_guard(guard: *mut u32) {
     unsafe {
-        if LENGTH < CAPACITY {
-            RUN[LENGTH] = ((guard - GUARDS) / 4) as u32;
+        if *guard != REQUEST && LENGTH < CAPACITY {
+            *guard = REQUEST;
+            RUN[LENGTH] = ((guard as usize - GUARDS) / 4) as u32;
             LENGTH += 1;
         }
     }
@@ -39,7 +42,7 @@ extern "C" fn __sanitizer_cov_trace_pc_guard(guard: usize) {
 
 fn blocks_run_by(work: impl FnOnce()) -> Vec<u32> {
     unsafe {
-        LENGTH = 0;
+        (REQUEST, LENGTH) = (REQUEST + 1, 0);
         work();
         let length = LENGTH;
         LENGTH = CAPACITY;
@@ -55,33 +58,25 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn record(&mut self, work: impl FnOnce()) -> Covered {
-        let mut covered = Covered::default();
-        for block in blocks_run_by(work) {
-            let is_own = *self.is_own.entry(block).or_insert_with(|| {
-                let place = locate(block);
-                place.map(|place| covered.places.push((block, place))).is_some()
-            });
-            if is_own {
-                covered.blocks.push(block);
-            }
-        }
-        covered
+        let (mut ids, mut new) = (blocks_run_by(work), Vec::new());
+        let mut describe = |id| locate(id).map(|block| new.push(block)).is_some();
+        ids.retain(|id| *self.is_own.entry(*id).or_insert_with(|| describe(*id)));
+        Covered { ids, new }
     }
 }
 
 /// The innermost line of the block that is in one of the crates that the arguments name.
-fn locate(block: u32) -> Option<Place> {
+fn locate(id: u32) -> Option<Block> {
     // SAFETY: the two tables have the same length.
-    let [address, _flags] = unsafe { *ADDRESSES.add(block as usize) };
+    let [address, _flags] = unsafe { *ADDRESSES.add(id as usize) };
     let mut found = None;
     // `resolve` takes a return address, and looks at the byte before it.
-    backtrace::resolve((address + 1) as *mut c_void, |symbol| {
+    backtrace::resolve((address + 1) as *mut c_void, |frame| {
         found = found.take().or_else(|| {
-            Some(Place {
-                file: shown_path(symbol.filename()?)?,
-                line: symbol.lineno()?,
-                function: function_name(&format!("{:#}", symbol.name()?)),
-            })
+            let (file, line) = (shown_path(frame.filename()?)?, frame.lineno()?);
+            let symbol = enclosing_function(&format!("{:#}", frame.name()?)).to_owned();
+            let function = symbol.rsplit("::").next()?.trim_start_matches("r#").to_owned();
+            Some(Block { id, symbol, place: Place { file, line, function } })
         });
     });
     found
@@ -98,17 +93,19 @@ fn shown_path(file: &Path) -> Option<String> {
     })
 }
 
-/// `fold` for `a::<impl b::C<T>>::fold::{{closure}}`, or for `<a::B>::fold::<T>::{closure#0}`.
-fn function_name(symbol: &str) -> String {
-    let (mut depth, mut plain) = (0_u32, String::new());
-    for character in symbol.replace("->", "").chars() {
+/// `<a::B<T>>::fold` for `<a::B<T>>::fold::{{closure}}`, or in Rust's newer scheme of symbols
+/// for `<a::B<T>>::fold::<U>::{closure#0}`.
+fn enclosing_function(symbol: &str) -> &str {
+    let (mut depth, mut end, mut previous) = (0_u32, 0, ' ');
+    for (at, character) in symbol.char_indices() {
         match character {
-            '<' => depth += 1,
-            '>' => depth = depth.saturating_sub(1),
-            _ if depth == 0 => plain.push(character),
+            '<' | '{' => depth += 1,
+            '>' | '}' if previous != '-' => depth = depth.saturating_sub(1),
+            ':' => {}
+            _ if depth == 0 => end = at + character.len_utf8(),
             _ => {}
         }
+        previous = character;
     }
-    let mut parts = plain.rsplit("::");
-    parts.find(|part| !part.is_empty() && !part.starts_with('{')).unwrap_or(symbol).to_owned()
+    &symbol[..end]
 }

@@ -1,6 +1,7 @@
 //! Measures the binary as a user runs it. `cargo bench -- NAME...` picks benchmarks.
 
 mod hosts;
+mod planted;
 mod resources;
 mod speed;
 mod tool;
@@ -13,6 +14,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("size", resources::by_file_size),
     ("reduction", triage::reduction),
     ("grouping", triage::grouping),
+    ("planted-oxc", planted::oxc::measure),
+    ("planted-terser", planted::terser::measure),
 ];
 
 fn main() {

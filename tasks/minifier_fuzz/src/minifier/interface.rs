@@ -23,7 +23,7 @@ pub trait Minifier {
 
     /// The blocks of the minifier's own source that `request` runs, in order of first use.
     /// `None` unless this minifier can tell.
-    fn coverage(&mut self, _request: &Request) -> anyhow::Result<Option<Vec<Block>>> {
+    fn coverage(&mut self, _request: &Request) -> anyhow::Result<Option<Vec<Arc<Block>>>> {
         Ok(None)
     }
 }
@@ -74,17 +74,19 @@ pub struct Place {
 }
 
 /// A run of a minifier's code that has no branch in it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Block {
     /// Means nothing in another build.
     pub id: u32,
-    pub place: Arc<Place>,
+    /// The function's full name, since many share a short one.
+    pub symbol: String,
+    pub place: Place,
 }
 
 /// A worker's answer about coverage.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Covered {
-    pub blocks: Vec<u32>,
-    /// Of the blocks that this worker has not named before.
-    pub places: Vec<(u32, Place)>,
+    pub ids: Vec<u32>,
+    /// The blocks that this worker has not described before.
+    pub new: Vec<Block>,
 }

@@ -20,7 +20,7 @@ use self::project::{Crates, Project, Worker};
 use super::install::cache;
 use super::interface::Covered;
 use super::remote::Remote;
-use super::{Block, Minified, Minifier, Place, Request};
+use super::{Block, Minified, Minifier, Request};
 use crate::process::{Reply, Server};
 use crate::verdict::bad_input;
 
@@ -120,7 +120,7 @@ impl SourceBuild {
         Workers {
             minify: Remote(server(Worker::Minify)),
             coverage: server(Worker::Coverage),
-            places: HashMap::new(),
+            blocks: HashMap::new(),
         }
     }
 }
@@ -175,7 +175,7 @@ fn remove_unused_builds(home: &Path) {
 struct Workers {
     minify: Remote,
     coverage: Server,
-    places: HashMap<u32, Arc<Place>>,
+    blocks: HashMap<u32, Arc<Block>>,
 }
 
 impl Minifier for Workers {
@@ -191,11 +191,10 @@ impl Minifier for Workers {
         self.minify.restarts_cheaply()
     }
 
-    fn coverage(&mut self, request: &Request) -> Result<Option<Vec<Block>>> {
+    fn coverage(&mut self, request: &Request) -> Result<Option<Vec<Arc<Block>>>> {
         let reply = self.coverage.ask(request, request.time_limit() * COVERAGE_SLOWDOWN)?;
-        let Reply::Answer(Covered { blocks, places }) = reply else { return Ok(None) };
-        self.places.extend(places.into_iter().map(|(id, place)| (id, Arc::new(place))));
-        let block = |id| Some(Block { id, place: Arc::clone(self.places.get(&id)?) });
-        Ok(blocks.into_iter().map(block).collect())
+        let Reply::Answer(Covered { ids, new }) = reply else { return Ok(None) };
+        self.blocks.extend(new.into_iter().map(|block| (block.id, Arc::new(block))));
+        Ok(ids.iter().map(|id| self.blocks.get(id).cloned()).collect())
     }
 }

@@ -1,0 +1,94 @@
+//! Does `diff` catch a guard that a pull request removes from Terser, and name its switch?
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::tool::{Folder, cpu_seconds_of_children};
+
+const BASE: &str = "terser@5.51.4";
+
+#[derive(Deserialize)]
+struct Guard {
+    /// The option whose pass the guard belongs to.
+    switch: String,
+    /// Text that occurs once in Terser, with the guard in it.
+    around: String,
+    guard: String,
+    becomes: String,
+    /// Proves that the guard is needed. The fuzzer is not given it.
+    witness: String,
+}
+
+impl Guard {
+    fn remove_from(&self, terser: &str) -> String {
+        let loosely = |text: &str| Regex::new(&regex::escape(text).replace(' ', r"\s+")).unwrap();
+        let found: Vec<_> = loosely(&self.around).find_iter(terser).collect();
+        assert_eq!(found.len(), 1, "{}", self.around);
+        let changed = loosely(&self.guard).replace(found[0].as_str(), &self.becomes);
+        [&terser[..found[0].start()], &changed, &terser[found[0].end()..]].concat()
+    }
+}
+
+pub fn measure() {
+    let mut guards: Vec<Guard> = serde_json::from_str(include_str!("terser_guards.json")).unwrap();
+    guards.truncate(super::count(guards.len()));
+    let cache = super::workplace().join("cache");
+    let variables = [("MINIFIER_FUZZ_CACHE", cache.to_str().unwrap())];
+    let (mut caught, mut named) = (0, 0);
+    for guard in &guards {
+        let folder = Folder::new();
+        folder.write("witness.js", &guard.witness);
+        let verdict_on = |minifier: &str| {
+            let line =
+                format!("check witness.js --no-shrink -j1 --minifier {minifier} --out proof");
+            folder.try_run(&line, &variables).unwrap().list("results")[0]["verdict"].clone()
+        };
+        assert_eq!(verdict_on(BASE), "equivalent", "{}", guard.witness);
+        let installed = cache.join(BASE).join("node_modules");
+        let terser = fs::read_to_string(installed.join("terser/dist/bundle.min.js")).unwrap();
+        folder.write("head/index.js", &guard.remove_from(&terser));
+        folder.write("head/package.json", "{}");
+        std::os::unix::fs::symlink(installed, folder.path("head/node_modules")).unwrap();
+        assert_eq!(verdict_on("terser@./head"), "failed", "{}", guard.witness);
+
+        let cpu_before = cpu_seconds_of_children();
+        let switches = first_blame(&folder, &variables);
+        let cpu = cpu_seconds_of_children() - cpu_before;
+        caught += usize::from(switches.is_some());
+        named += usize::from(switches.as_ref().is_some_and(|it| it.contains(&guard.switch)));
+        let outcome = switches.map_or("missed".to_owned(), |it| format!("blames {}", it.join(" ")));
+        println!("{}, `{}`: {outcome}, after {cpu:.0} CPU-seconds", guard.switch, guard.guard);
+    }
+    println!("\nOf {} guards, {caught} are caught, {named} with the right switch.", guards.len());
+}
+
+/// Runs `diff` until it has stored a reduced finding, and gives the switches that it blames.
+fn first_blame(folder: &Folder, variables: &[(&str, &str)]) -> Option<Vec<String>> {
+    let line = format!("diff {BASE} terser@./head --time 60s -j2 --out out");
+    let mut command = folder.command(&line, variables);
+    let mut diff = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while diff.try_wait().unwrap().is_none() {
+        if stored_switches(&folder.path("out")).is_some() {
+            // SAFETY: a plain system call, aimed at a child that has not been waited for.
+            unsafe { libc::kill(diff.id() as libc::pid_t, libc::SIGINT) };
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    let status = diff.wait().unwrap();
+    stored_switches(&folder.path("out")).filter(|_| status.code() == Some(1))
+}
+
+fn stored_switches(out: &Path) -> Option<Vec<String>> {
+    fs::read_dir(out).ok()?.flatten().find_map(|entry| {
+        let stored = fs::read(entry.path().join("finding.json")).ok()?;
+        let finding: Value = serde_json::from_slice(&stored).ok()?;
+        serde_json::from_value(finding["witness"]["blame"]["options"].clone()).ok()
+    })
+}
