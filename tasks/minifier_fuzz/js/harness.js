@@ -1,232 +1,204 @@
 /**
+ * What only the engine can tell.
+ * @typedef {object} Engine
+ * @property {(value: unknown) => boolean} isProxy
+ * @property {(value: unknown) => boolean} isError
+ * @property {(starts: boolean) => void} [tracing] Lets the engine time the describing of logged values.
+ */
+
+/**
  * Prepares a realm to run a program and record its trace. The same text runs in both engines.
  * The program may patch any built-in, so this code keeps its own copies of those it calls.
- * @param {(value: unknown) => boolean} isProxy
- * @param {(value: unknown) => boolean} isError
- * @param {(starts: boolean) => void} [tracing] Lets the engine time the describing of logged values.
+ * @param {Engine} engine
+ * @param {typeof import("./describe.js").default} describer
+ * @param {typeof import("./host.js").default} supplyHost
  */
-export default function install(isProxy, isError, tracing) {
+export default function install(engine, describer, supplyHost) {
   "use strict";
-  const MAX_LOG_LENGTH = 1 << 22;
-  const MAX_OBJECTS_PER_VALUE = 2000;
-  const MAX_DEPTH = 12;
-  const NOW = 1_700_000_000_000;
+  /** Past this length, lines only go into a hash. */
+  const MAX_LOG_LENGTH = 1 << 20;
+  /** An interval that nobody clears burns fuel too slowly. */
+  const MAX_TIMER_RUNS = 10_000;
 
   /** @type {any} */
   const global = globalThis;
-  const { apply, construct, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
-  const { defineProperty, hasOwn, keys } = Object;
-  const { isArray } = Array;
+  const { isError, tracing } = engine;
+  const { apply, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+  const { is, keys } = Object;
   const { sort } = Array.prototype;
-  const { stringify } = JSON;
-  const { get: lookUp, forEach: eachEntry } = Map.prototype;
-  const { forEach: eachMember } = Set.prototype;
-  const text = String;
+  const { exec } = RegExp.prototype;
+  const { then } = Promise.prototype;
+  const [text, Failure, evaluate, referenceError] = [String, Error, global.eval, ReferenceError.prototype];
+  /** A list that no patch of `Array.prototype` reaches. @type {() => any[]} */
+  const list = () => /** @type {any} */ ({ __proto__: null, length: 0 });
+  /** @type {(to: any[], item: unknown) => void} */
+  const push = (to, item) => void (to[to.length++] = item);
 
-  /** @type {(method: Function) => (value: object) => string} */
-  const unboxed = (method) => (value) => describe(apply(method, value, []));
-  /** @type {(method: Function) => (value: object) => string} */
-  const listed = (method) => (value) => {
-    let entries = "";
-    apply(method, value, [(/** @type {unknown} */ item, /** @type {unknown} */ key) => {
-      entries += `${entries && ", "}${method === eachEntry ? `${describe(key)} => ` : ""}${describe(item)}`;
-    }]);
-    return entries;
-  };
-  const regExpParts = ["source", "global", "ignoreCase", "multiline", "dotAll", "unicode", "sticky"].map(
-    (part) => /** @type {Function} */ (getOwnPropertyDescriptor(RegExp.prototype, part)?.get),
-  );
-  /** @param {object} value */
-  function describeRegExp(value) {
-    let parts = `/${apply(regExpParts[0], value, [])}/`;
-    for (let at = 1; at < regExpParts.length; at++) if (apply(regExpParts[at], value, [])) parts += " gimsuy"[at];
-    return parts;
-  }
-
-  /** @type {Map<object, {name: string, contents?: (value: object) => string}>} */
-  const classes = new Map();
-  for (const [type, contents] of /** @type {[Function, ((value: object) => string)?][]} */ ([
-    [Error], [TypeError], [RangeError], [ReferenceError], [SyntaxError], [URIError], [EvalError], [AggregateError],
-    [Promise], [WeakMap], [WeakSet], [ArrayBuffer], [RegExp, describeRegExp],
-    [Map, listed(eachEntry)], [Set, listed(eachMember)], [Date, unboxed(Date.prototype.getTime)],
-    ...[Number, String, Boolean, BigInt, Symbol].map((box) => [box, unboxed(box.prototype.valueOf)]),
-  ])) classes.set(type.prototype, { name: type.name, contents });
-
-  /** @typedef {{value: object, parent: Path | null, depth: number}} Path */
-  /** @type {Path | null} The objects being described, innermost first. */
-  let path = null;
-  let objectsLeft = 0;
-
-  /** @type {(value: any) => string} */
-  function describe(value) {
-    switch (typeof value) {
-      case "number": return value === 0 && 1 / value < 0 ? "-0" : `${value}`;
-      case "string": return stringify(value);
-      case "bigint": return `${value}n`;
-      case "function": return "[function]";
-      case "object": return value === null ? "null" : describeObject(value);
-      default: return text(value);
-    }
-  }
-
-  /** @param {object} value */
-  function describeObject(value) {
-    if (value === global) return "globalThis";
-    if (isProxy(value)) return "[proxy]";
-    for (let outer = path; outer; outer = outer.parent) if (outer.value === value) return "[cycle]";
-    if (!path) objectsLeft = MAX_OBJECTS_PER_VALUE;
-    else if (path.depth > MAX_DEPTH || --objectsLeft < 0) return "[object]";
-    const parent = path;
-    path = { value, parent, depth: parent ? parent.depth + 1 : 0 };
-    try {
-      if (isArray(value)) return `[${describeFields(value, value.length)}]`;
-      const tag = describeClass(value);
-      const fields = describeFields(value, 0);
-      return tag && !fields ? tag : `${tag}{${fields}}`;
-    } finally {
-      path = parent;
-    }
-  }
-
-  /** Names only built-in classes, since a minifier may rename the others. @param {object} value */
-  function describeClass(value) {
-    let prototype = getPrototypeOf(value);
-    if (!prototype) return "[no prototype]";
-    for (; prototype && !isProxy(prototype); prototype = getPrototypeOf(prototype)) {
-      const known = apply(lookUp, classes, [prototype]);
-      if (!known) continue;
-      if (isError(value)) return `<${known.name}>`;
-      try {
-        return `${known.name}(${known.contents?.(value) ?? ""})`;
-      } catch {
-        return `[inherits ${known.name}]`;
-      }
-    }
-    return "";
-  }
-
-  /** @type {(field: PropertyDescriptor) => string} */
-  const describeField = (field) => (hasOwn(field, "value") ? describe(field.value) : "[accessor]");
-
-  /** @type {(value: object, length: number) => string} */
-  function describeFields(value, length) {
-    const own = ownKeys(value);
-    let fields = "";
-    let index = 0;
-    for (let at = 0; at < own.length; at++) {
-      const name = own[at];
-      const field = getOwnPropertyDescriptor(value, name);
-      if (!field?.enumerable) continue;
-      if (fields) fields += ", ";
-      if (index < length && name === `${index}`) index++;
-      else fields += `${text(name)}: `;
-      fields += describeField(field);
-    }
-    return index < length ? `${fields}${fields && ", "}length: ${length}` : fields;
-  }
-
-  let log = "";
-  let ending = "";
+  let [log, ending, bindings] = ["", "", ""];
   /** Why the run is inconclusive, if it is. */
   let exhausted = "";
-  /** @typedef {{due: number, run: () => void, next: Timer | null}} Timer */
-  /** @type {Timer | null} */
-  let timers = null;
-  let clock = 0;
+  /** What the program died for want of. */
+  let missing = "";
+  let [hashedLines, logHash, timerRuns] = [0, 0, 0];
+  /** How each promise that was described has settled. */
+  let settlements = list();
+  /** The promises that were rejected in this turn and have no handler, with their reasons. */
+  let rejections = list();
+  /** The errors that stand for something that the host lacks. */
+  let refusals = list();
+  /** @type {{exports: unknown} | undefined} */
+  let commonJs;
 
-  /** @param {unknown[]} values */
-  function record(...values) {
-    if (log.length > MAX_LOG_LENGTH) {
-      exhausted = "too-much-output";
-      return;
-    }
+  const host = supplyHost(record, threw);
+  Object.defineProperty(global, "$commonJs", { value: startCommonJs });
+  /** @type {Record<PropertyKey, unknown>} */
+  const originals = Object.create(null);
+  const builtIns = new Map();
+  for (const name of ownKeys(global)) {
+    const value = (originals[name] = global[name]);
+    if (Object(value) === value && !builtIns.has(value)) builtIns.set(value, name);
+  }
+  const { describe, describeField, endLine, hash } = describer(engine, builtIns, watchPromise);
+
+  /** @type {(label: string, values: unknown[]) => void} */
+  function record(label, values) {
     tracing?.(true);
-    let line = values.length ? describe(values[0]) : "";
-    for (let at = 1; at < values.length; at++) line += " " + describe(values[at]);
-    log += line + "\n";
+    let line = label;
+    for (let at = 0; at < values.length; at++) line += line ? ` ${describe(values[at])}` : describe(values[at]);
+    line = endLine(line);
+    if (log.length < MAX_LOG_LENGTH) log += line;
+    else {
+      hashedLines++;
+      logHash = hash(line, logHash);
+    }
     tracing?.(false);
   }
 
-  /** @param {any} error */
-  function threw(error) {
+  /** No engine shows a promise's state to a script, so its outcome is listed at the end. @param {object} promise */
+  function watchPromise(promise) {
+    for (let at = 0; at < settlements.length; at++) if (settlements[at].promise === promise) return;
+    if (getOwnPropertyDescriptor(promise, "constructor")) return;
+    const entry = { promise, line: "is pending\n" };
+    /** @type {(verb: string) => (value: unknown) => void} */
+    const settle = (verb) => (value) => void (entry.line = endLine(`${verb} ${describe(value)}`));
+    try {
+      apply(then, promise, [settle("gave"), settle("was rejected with")]);
+      push(settlements, entry);
+    } catch {
+      // It only inherits from `Promise.prototype`.
+    }
+  }
+
+  /** @type {(error: any, how?: string) => void} */
+  function threw(error, how = "") {
     const message = isError(error) && getOwnPropertyDescriptor(error, "message")?.value;
     if (message === "Maximum call stack size exceeded") exhausted = "out-of-stack";
     if (message === "out of memory") exhausted = "out-of-memory";
-    ending ||= `threw ${describe(error)}`;
+    if (typeof message === "string" && getPrototypeOf(error) === referenceError) {
+      missing ||= apply(exec, /^'?(.+?)'? is not defined$/, [message])?.[1] ?? "";
+    }
+    for (let at = 0; at < refusals.length; at++) if (refusals[at].error === error) missing ||= refusals[at].wanted;
+    if (ending.length < MAX_LOG_LENGTH) ending += endLine(`threw ${describe(error)}${how}`);
+    else record("threw", [error]);
   }
 
-  /** @type {(callback: Function, delay?: unknown, ...values: unknown[]) => void} */
-  function schedule(callback, delay, ...values) {
-    const due = clock + (typeof delay === "number" && delay > 1 ? delay : 1);
-    let before = null;
-    for (let timer = timers; timer && timer.due <= due; timer = timer.next) before = timer;
-    /** @type {Timer} */
-    const timer = { due, run: () => apply(callback, undefined, values), next: before ? before.next : timers };
-    if (before) before.next = timer;
-    else timers = timer;
+  /** The error to throw in place of giving the program `wanted`. @param {string} wanted */
+  function refuse(wanted) {
+    const error = new Failure(`${wanted} is not supplied`);
+    push(refusals, { error, wanted });
+    return error;
   }
 
-  /** @type {(name: string, value: unknown) => void} */
-  function provide(name, value) {
-    defineProperty(global, name, { value, writable: true, configurable: true, enumerable: false });
+  /** `this` and the arguments for the function that holds a CommonJS file. */
+  function startCommonJs() {
+    const module = (commonJs = { exports: {} });
+    const require = (/** @type {unknown} */ name) => {
+      throw refuse(`require(${describe(name)})`);
+    };
+    return [module.exports, [module.exports, require, module, "/case.cjs", "/"]];
   }
 
-  const settled = Promise.resolve();
-  const RealDate = Date;
-  RealDate.now = () => NOW;
-  RealDate.prototype.constructor = new Proxy(RealDate, {
-    apply: () => text(new RealDate(NOW)),
-    construct: (target, values, newTarget) => construct(target, values.length ? values : [NOW], newTarget),
-  });
-  provide("Date", RealDate.prototype.constructor);
-  provide("console", { log: record, info: record, warn: record, error: record, debug: record });
-  provide("setTimeout", schedule);
-  provide("queueMicrotask", (/** @type {Function} */ job) => void settled.then(() => job()).catch(threw));
-  // A constant, because a minifier may drop an unused call and so shift a sequence.
-  Math.random = () => 0.4375;
-  delete global.performance;
-  /** @type {any} */ (Error).stackTraceLimit = 0;
-
-  /** @type {string[]} The names that were described last. */
+  /** @type {string[]} The enumerable globals that were described last. */
   let names = [];
 
-  /** The exports of `namespace`, or else the globals that a script made, sorted. @param {object} [namespace] */
-  function describeBindings(namespace) {
-    const holder = namespace ?? global;
-    let bindings = "";
-    try {
-      names = keys(holder);
-      if (names.length > 1) apply(sort, names, []);
-      for (let at = 0; at < names.length; at++) {
-        const field = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(holder, names[at]));
-        bindings += `${namespace ? "export" : "global"} ${names[at]} = ${describeField(field)}\n`;
-      }
-    } catch {
-      // A module that did not reach its end leaves exports uninitialised, and its ending says so.
+  /** With `thorough`, also those that are not enumerable or that replace a built-in. @param {boolean} thorough */
+  function describeGlobals(thorough) {
+    names = thorough ? /** @type {string[]} */ (ownKeys(global)) : keys(global);
+    const lines = list();
+    for (let at = 0; at < names.length; at++) {
+      const name = names[at];
+      const field = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(global, name));
+      if (!field.enumerable && name in originals && (field.get || is(field.value, originals[name]))) continue;
+      push(lines, endLine(`global ${text(name)} = ${describeField(field)}`));
     }
-    return bindings;
+    if (lines.length > 1) apply(sort, lines, []);
+    for (let at = 0; at < lines.length; at++) bindings += lines[at];
+  }
+
+  /** @type {(label: string, read: () => unknown) => void} */
+  function describeBinding(label, read) {
+    let value;
+    try {
+      value = read();
+    } catch {
+      // The program died before it was initialised, and its ending says so.
+      return;
+    }
+    bindings += endLine(`${label} = ${describe(value)}`);
   }
 
   return {
     threw,
-    /** Runs the next timer, and says whether there was one. */
-    runTimer() {
-      const timer = timers;
-      if (!timer) return false;
-      timers = timer.next;
-      clock = timer.due;
-      try {
-        timer.run();
-      } catch (error) {
-        threw(error);
-      }
-      return true;
+    refuse,
+    /** @type {(promise: object, reason: unknown, handled: boolean) => void} */
+    trackRejection(promise, reason, handled) {
+      if (!handled) push(rejections, { promise, reason });
+      else for (let at = 0; at < rejections.length; at++) if (rejections[at].promise === promise) rejections[at].promise = null;
     },
-    /** Returns the trace and forgets it. @param {object} [namespace] */
-    finish(namespace) {
-      const trace = [log, ending, describeBindings(namespace), exhausted];
-      log = ending = exhausted = "";
-      if (namespace) names = keys(global);
+    /** A module's own failure is its ending, and no unhandled rejection. @param {unknown} error */
+    moduleThrew(error) {
+      for (let at = 0; at < rejections.length; at++) if (is(rejections[at].reason, error)) rejections[at].promise = null;
+      threw(error);
+    },
+    /** After the jobs have drained: runs the next timer, and says whether there was one. */
+    nextTurn() {
+      if (rejections.length) {
+        const unhandled = rejections;
+        rejections = list();
+        for (let at = 0; at < unhandled.length; at++) if (unhandled[at].promise) threw(unhandled[at].reason, " in a promise");
+      }
+      if (++timerRuns > MAX_TIMER_RUNS) exhausted = "out-of-fuel";
+      return !exhausted && host.runTimer();
+    },
+    /**
+     * Describes what the program leaves behind. Jobs must drain once more before `finish`.
+     * @param {any} namespace A module's exports.
+     * @param {string[]} lexical A script's top-level `let`, `const` and `class`.
+     * @param {(() => unknown)[]} [readers] Given in a shared realm, where those names are not global.
+     */
+    describeBindings(namespace, lexical, readers) {
+      describeGlobals(!readers);
+      for (let at = 0; at < lexical.length; at++) {
+        describeBinding(`let ${lexical[at]}`, readers ? readers[at] : () => evaluate(lexical[at]));
+      }
+      const exported = namespace ? ownKeys(namespace) : [];
+      for (let at = 0; at < exported.length; at++) {
+        const name = exported[at];
+        if (typeof name === "string") describeBinding(`export ${name}`, () => namespace[name]);
+      }
+      const exports = commonJs && getOwnPropertyDescriptor(commonJs, "exports");
+      if (exports) bindings += endLine(`module.exports = ${describeField(exports)}`);
+    },
+    /** Returns the trace and forgets it. */
+    finish() {
+      if (hashedLines) log += `[${hashedLines} more lines, hash ${logHash}]\n`;
+      for (let at = 0; at < settlements.length; at++) log += `promise ${at + 1} ${settlements[at].line}`;
+      const trace = [log, ending, bindings, missing, exhausted];
+      log = ending = bindings = missing = exhausted = "";
+      hashedLines = logHash = timerRuns = 0;
+      commonJs = undefined;
+      if (settlements.length) settlements = list();
+      if (refusals.length) refusals = list();
       return trace;
     },
     /** After `finish`, removes the program's globals and says whether the realm can be used again. */

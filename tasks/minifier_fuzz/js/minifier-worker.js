@@ -16,15 +16,17 @@ import { serve } from "./channel.js";
  * @property {number | null} target
  * @property {string | null} native
  */
-/** @typedef {Options & {module: boolean, sourceMap: boolean}} Settings */
+/** @typedef {Options & {module: boolean, commonJs: boolean, sourceMap: boolean}} Settings */
 /**
  * @typedef {object} Adapter
  * @property {(settings: Settings) => object} options The package's own options for these settings.
- * @property {(api: any, source: string, options: any) => Promise<{code: string, map?: unknown}>} minify
+ * @property {(api: any, source: string, options: any, goal?: string) => Promise<{code: string, map?: unknown}>} minify
  */
 
 const [family, folder, wantedVersion, propertyPattern] = process.argv.slice(1);
 const properties = new RegExp(propertyPattern);
+/** The package's version, once it is needed. @type {any} */
+let release;
 
 /**
  * `compress` for Terser, and for the two that share its option names.
@@ -71,8 +73,14 @@ const adapters = {
         ...(mangle && mangle_properties && { mangleProps: { include: properties } }),
       };
     },
-    async minify(api, source, options) {
-      const result = (api.minifySync ?? api.minify)(options.module ? "input.mjs" : "input.js", source, options);
+    async minify(api, source, options, goal) {
+      const [major, minor] = (release ??= manifest(folder).version ?? "").split(".").map(Number);
+      const isBefore = (/** @type {number} */ other) => major === 0 && minor < other;
+      // Before 0.95.0 it refuses a boolean here, and any object turns the removal off.
+      if (isBefore(95) && typeof options.compress?.unused === "boolean") delete options.compress.unused;
+      // 0.77.1 to 0.78.0 read `.js` as a module, and no release before 0.109.0 tells `.cjs` from a script.
+      const extension = options.module ? "mjs" : (goal === "common-js" || isBefore(79) ? "cjs" : "js");
+      const result = (api.minifySync ?? api.minify)(`input.${extension}`, source, options);
       if (result.errors?.length) throw result.errors[0].message;
       return result;
     },
@@ -81,6 +89,7 @@ const adapters = {
     options: (settings) => ({
       module: settings.module,
       sourceMap: settings.sourceMap,
+      ...(settings.commonJs && { parse: { bare_returns: true } }),
       compress: terserCompress(settings),
       mangle: terserMangle(settings),
       ...(settings.keep_names && { keep_fnames: true, keep_classnames: true }),
@@ -93,7 +102,7 @@ const adapters = {
       const names = settings.keep_names ? { keep_fnames: true, keep_classnames: true } : {};
       const [compress, mangle] = [terserCompress(settings), terserMangle(settings, "props")];
       return {
-        module: settings.module,
+        module: settings.commonJs ? "commonjs" : settings.module,
         sourceMap: settings.sourceMap,
         compress: compress && { ...compress, ...names },
         mangle: mangle && { ...mangle, ...names },
@@ -132,6 +141,7 @@ const adapters = {
       // Left out, it treats a script as strict.
       module: settings.module,
       sourceMap: settings.sourceMap,
+      ...(settings.commonJs && { parse: { bare_returns: true } }),
       compress: terserCompress(settings, { inline: false, reduce_vars: false }),
       mangle: terserMangle(settings),
       ...(settings.keep_names && { keep_fnames: true }),
@@ -149,6 +159,15 @@ const adapters = {
 function overlay(base, over) {
   if (base?.constructor !== Object || over?.constructor !== Object) return over;
   return { ...base, ...Object.fromEntries(Object.keys(over).map((key) => [key, overlay(base[key], over[key])])) };
+}
+
+/** JSON has no regular expressions, so a pattern of properties comes as a string. @param {any} native */
+function withPatterns(native) {
+  const places = [[native, "mangleProps"], [native.mangleProps, "include"], [native.mangle?.properties, "regex"]];
+  for (const [holder, key] of places) {
+    if (typeof holder?.[key] === "string") holder[key] = new RegExp(holder[key].replace(/^\/(.*)\/$/, "$1"));
+  }
+  return native;
 }
 
 /** @type {(folder: string) => any} */
@@ -175,8 +194,8 @@ async function load() {
 /** @type {(api: any, request: {source: string, goal: string, options: Options, source_map?: boolean}) => Promise<object>} */
 async function minify(api, { source, goal, options, source_map = false }) {
   const adapter = adapters[family];
-  const own = adapter.options({ ...options, module: goal === "module", sourceMap: source_map });
-  const { code, map } = await adapter.minify(api, source, overlay(own, JSON.parse(options.native ?? "{}")));
+  const own = adapter.options({ ...options, module: goal === "module", commonJs: goal === "common-js", sourceMap: source_map });
+  const { code, map } = await adapter.minify(api, source, overlay(own, withPatterns(JSON.parse(options.native ?? "{}"))), goal);
   const mapText = !map ? "" : (typeof map === "string" ? map : JSON.stringify(map));
   // JSON may escape a lone surrogate, which no Rust string can hold.
   const wellFormed = mapText && mapText.replace(/(\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][\da-f]{2}/gi, (_, pair) => pair ?? "\\ufffd");

@@ -1,205 +1,229 @@
 /**
- * Watches one run for broken assumptions, with the probes that `syntax/monitor.rs` adds to the
- * program. It takes over `console.log`, so the trace holds nothing but a line for each breach.
- * @param {string[]} topLevelNames
- * @param {string[]} hostNames The browser globals that the program reads.
+ * What a run is watched for.
+ * @typedef {object} Names
+ * @property {string[]} topLevel The top-level names of the input and of the output.
+ * @property {string[]} host The browser globals that the program reads.
+ * @property {string[]} mangled The properties that the minifier was told to mangle.
  */
-export default function watch(topLevelNames, hostNames) {
+
+/**
+ * What the monitor's parts share.
+ * @typedef {object} Tools
+ * @property {(breach: string) => void} note
+ * @property {(holder: any, name: PropertyKey, around: (run: () => any, values: any[], self?: any) => any) => void} intercept
+ * @property {(members?: Iterable<unknown>) => Set<unknown>} setOf
+ * @property {(value: any) => boolean} isObject
+ * @property {(value: unknown) => boolean} isProxy
+ */
+
+/**
+ * Watches one run for broken assumptions, with the probes that `syntax/probes` adds to the
+ * program. It takes over `console`, so the trace holds nothing but a line for each breach.
+ * @param {Names} names
+ * @param {typeof import("./monitor-conversions.js").default} watchConversions
+ * @param {typeof import("./monitor-texts.js").default} watchTexts
+ */
+export default function watch(names, watchConversions, watchTexts) {
   "use strict";
   /** @type {any} */
   const global = globalThis;
+  /** @type {(breach: string) => void} */
   const note = console.log;
-  const { apply, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
-  const { defineProperty, isExtensible } = Object;
-  const { has: setHas } = Set.prototype;
+  const { apply, construct, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+  const { isExtensible } = Object;
   const { exec } = RegExp.prototype;
-  const { isPrototypeOf } = Object.prototype;
-  /** @type {(set: Set<unknown>, value: unknown) => boolean} */
-  const has = (set, value) => apply(setHas, set, [value]);
-  /** @type {(pattern: RegExp, text: string) => boolean} */
-  const matches = (pattern, text) => apply(exec, pattern, [text]) !== null;
-  /** @type {(value: unknown) => boolean} */
+  const [RealProxy, RealObject, { add, has, clear }] = [Proxy, Object, Set.prototype];
+  /** A set that no patch of `Set.prototype` reaches. @type {(members?: Iterable<unknown>) => Set<unknown>} */
+  const setOf = (members) => RealObject.assign(new Set(members), { add, has, clear });
+  /** @type {(value: any) => boolean} */
   const isObject = (value) => typeof value === "function" || (typeof value === "object" && value !== null);
+  const builtInNames = setOf(ownKeys(global));
+  const [topLevel, fromHost, mangled] = [setOf(names.topLevel), setOf(names.host), setOf(names.mangled)];
+  const [builtIns, proxies] = [setOf(), setOf()];
 
-  /** Only its message tells why an engine threw. Each pattern covers QuickJS and V8. @type {[RegExp, string][]} */
-  const CAUSES = [
-    [/not initialized|before initialization|Must call super constructor/, "no-tdz-violation"],
-    [/cannot convert (a )?symbol/i, "no-symbol-coercion"],
-    [/bigint|Division by zero|Exponent must be/i, "no-bigint-errors"],
-    [/^parent (class|prototype)|^Class extends value/, "valid-heritage"],
-    [/too long|too (large|big)|invalid (string|(typed )?array( buffer)?) length|allocation failed/i, "no-length-errors"],
-    [/read.only|not extensible|no setter|only a getter|cannot (set|create) propert/i, "pure-property-writes"],
-    [/is not defined$/, "globals-exist"],
-    [new RegExp(`^'?(${hostNames.join("|")})'? is not defined$`), "host-globals-exist"],
-    [/^Maximum call stack/, "out-of-stack"],
-    [/^out of memory/, "out-of-memory"],
-  ];
-  const engineErrors = new Set();
-  const { add } = Set.prototype;
-  const errorPrototypes = [TypeError, RangeError, ReferenceError, SyntaxError, URIError].map((type) => type.prototype);
-  const ownErrors = new Set();
-  let pureDepth = 0;
-  let lengthIsModest = false;
-  let bigintWasPassed = false;
-
-  /** @param {any} error */
-  function caught(error) {
-    if (pureDepth > 0) note("truthful-annotations");
-    if (!isObject(error) || has(ownErrors, error) || has(engineErrors, error)) return error;
-    const message = getOwnPropertyDescriptor(error, "message")?.value;
-    let isBuiltIn = getPrototypeOf(error) === global.InternalError?.prototype;
-    for (let at = 0; at < errorPrototypes.length; at++) isBuiltIn ||= getPrototypeOf(error) === errorPrototypes[at];
-    if (!isBuiltIn || typeof message !== "string") return error;
-    apply(add, engineErrors, [error]);
-    if (bigintWasPassed && matches(/convert (a )?bigint/i, message)) note("no-bigint-arguments");
-    bigintWasPassed = false;
-    for (let at = 0; at < CAUSES.length && !lengthIsModest; at++) {
-      if (matches(CAUSES[at][0], message)) note(CAUSES[at][1]);
-    }
-    return error;
+  /** Sends calls of a built-in, and its use with `new`, through `around`. @type {Tools["intercept"]} */
+  function intercept(holder, name, around) {
+    const original = holder[name];
+    const proxy = (holder[name] = new RealProxy(original, {
+      apply: (target, self, values) => around(() => apply(target, self, values), values, self),
+      construct: (target, values, newTarget) => around(() => construct(target, values, newTarget), values),
+    }));
+    if (original.prototype?.constructor === original) original.prototype.constructor = proxy;
   }
-  // QuickJS calls this for every error, also those that a promise or `finally` swallows.
-  /** @type {any} */ (Error).prepareStackTrace = (/** @type {unknown} */ error) => (caught(error), "");
+  const tools = { note, intercept, setOf, isObject, isProxy: (/** @type {unknown} */ value) => proxies.has(value) };
+  const conversions = watchConversions(tools);
+  const texts = watchTexts(tools);
 
-  /** @type {(holder: any, name: string, before: (self: any, values: any[]) => void) => void} */
-  function intercept(holder, name, before) {
-    holder[name] = new Proxy(holder[name], {
-      apply: (target, self, values) => (before(self, values), apply(target, self, values)),
-    });
-  }
-  // The program's own errors are not the engine's, whatever their class and message.
-  for (const prototype of errorPrototypes) {
-    const { constructor } = prototype;
-    /** @type {(error: object) => object} */
-    const own = (error) => (apply(add, ownErrors, [error]), error);
-    global[constructor.name] = prototype.constructor = new Proxy(constructor, {
-      construct: (target, values, newTarget) => own(Reflect.construct(target, values, newTarget)),
-      apply: (target, self, values) => own(apply(target, self, values)),
-    });
-  }
+  /** How many calls that are marked pure are under way, and how many of those are at their arguments. */
+  let [pureCalls, atArguments] = [0, 0];
+  /** The objects that those calls have made. */
+  const freshObjects = setOf();
+  /** @type {<T>(value: T) => T} */
+  const fresh = (value) => (pureCalls > 0 && freshObjects.add(value), value);
+  /** @type {<T>(value?: T) => T | undefined} */
+  const effect = (value) => (pureCalls > atArguments && note("truthful-annotations"), value);
 
-  // A negative or fractional length gets the same message as a huge one, and is not excused.
-  /** @type {(length: unknown, make: () => any) => any} */
-  function allocate(length, make) {
-    lengthIsModest = typeof length === "number" && length < 2 ** 28;
-    try {
-      return make();
-    } catch (error) {
-      throw caught(error);
-    } finally {
-      lengthIsModest = false;
+  /** The property that a write to `key` meets, if any. @type {(object: any, key: any) => PropertyDescriptor | undefined} */
+  function lookUp(object, key) {
+    for (; object && !proxies.has(object); object = getPrototypeOf(object)) {
+      const field = getOwnPropertyDescriptor(object, key);
+      if (field) return field;
     }
   }
-  for (const name of ownKeys(global)) {
-    if (typeof name !== "string" || !/Array(Buffer)?$/.test(name)) continue;
-    global[name] = global[name].prototype.constructor = new Proxy(global[name], {
-      construct: (target, values, newTarget) => allocate(values[0], () => Reflect.construct(target, values, newTarget)),
-      apply: (target, self, values) => allocate(values[0], () => apply(target, self, values)),
-    });
-  }
 
-  const builtInNames = new Set(ownKeys(global));
-  const declaredNames = new Set(topLevelNames);
-  const builtIns = new Set();
-
-  /** @type {(object: any, key: unknown) => void} */
-  function onRead(object, key) {
-    if (typeof object === "function") {
-      if (key === "name" && !has(builtIns, object)) note("function-name-unused");
-      if (key === "length" && !has(builtIns, object)) note("function-length-unused");
-      if (key === "caller" || key === "arguments") note("callee-unused");
-    } else if (key === "callee") {
+  /** @type {(object: any, how: "read" | "write" | "mutate", key?: unknown) => any} */
+  function access(object, how, key) {
+    if (how !== "read" && !freshObjects.has(object)) effect();
+    if (how === "read" && (key === "callee" || (typeof object === "function" && (key === "caller" || key === "arguments")))) {
       note("callee-unused");
-    } else if (key === "stack" ? apply(isPrototypeOf, Error.prototype, [object]) : key === "message" && isEngineError(object)) {
-      note("error-text-unused");
-    } else if (object === global && has(declaredNames, key)) {
-      note("private-top-level");
     }
+    if (how !== "write") return object;
+    if (object === global ? builtInNames.has(key) : builtIns.has(object)) note("unpatched-builtins");
+    const field = isObject(object) && !isObject(key) && lookUp(object, key);
+    if (!isObject(object) || !(proxies.has(object) || isExtensible(object)) || (field && !field.writable && !field.set)) {
+      note("pure-property-writes");
+    }
+    return object;
   }
-
-  /** @type {(value: unknown) => boolean} */
-  const isEngineError = (value) => has(engineErrors, value) && !has(ownErrors, value);
-
-  /** @type {(object: any, key: unknown) => void} */
-  function onWrite(object, key) {
-    if (object === global ? has(builtInNames, key) : has(builtIns, object)) note("unpatched-builtins");
-    if (object === global && has(declaredNames, key)) note("private-top-level");
-    if (!isObject(object) || !isExtensible(object)) note("pure-property-writes");
-  }
-
-  /** Wraps an accessor or trap that the probes cannot see, as it is not written as one. @type {(assumption: string, value: any) => any} */
-  const onCall = (assumption, value) =>
-    typeof value === "function"
-      ? new Proxy(value, { apply: (target, self, values) => (note(assumption), apply(target, self, values)) })
-      : value;
 
   /** @param {any} descriptor */
   function onDefine(descriptor) {
     if (!isObject(descriptor)) return;
-    if (getOwnPropertyDescriptor(descriptor, "get")) note("pure-property-reads");
-    if (getOwnPropertyDescriptor(descriptor, "set") || !getOwnPropertyDescriptor(descriptor, "writable")?.value) note("pure-property-writes");
+    if (lookUp(descriptor, "get")) note("pure-property-reads");
+    if (lookUp(descriptor, "set")) note("pure-property-writes");
   }
 
-  intercept(Function.prototype, "toString", () => note("function-text-unused"));
-  intercept(Error.prototype, "toString", (self) => onRead(self, "message"));
+  /** @param {any} object */
+  function enumerated(object) {
+    const keys = names.mangled.length && isObject(object) && !proxies.has(object) ? ownKeys(object) : [];
+    for (let at = 0; at < keys.length; at++) if (mangled.has(keys[at])) note("mangled-properties-unseen");
+    return object;
+  }
+
+  /** @type {(holder: any, methods: string[], before: (values: any[]) => unknown) => void} */
+  function beforeEach(holder, methods, before) {
+    for (const name of methods) intercept(holder, name, (run, values) => (before(values), run()));
+  }
   for (const holder of [Object, Reflect]) {
-    intercept(holder, "defineProperty", (_, values) => (onWrite(values[0], values[1]), onDefine(values[2])));
-    intercept(holder, "setPrototypeOf", (_, values) => onWrite(values[0], undefined));
-    intercept(holder, "getOwnPropertyDescriptor", (_, values) => onRead(values[0], values[1]));
+    beforeEach(holder, ["defineProperty"], (values) => (access(values[0], "write", values[1]), onDefine(values[2])));
+    beforeEach(holder, ["getOwnPropertyDescriptor"], (values) => access(values[0], "read", values[1]));
+    beforeEach(holder, ["setPrototypeOf"], (values) => access(values[0], "write"));
   }
-  for (const name of ["assign", "freeze", "defineProperties"]) intercept(Object, name, (_, values) => onWrite(values[0], undefined));
-  for (const name of ["set", "deleteProperty"]) intercept(Reflect, name, (_, values) => onWrite(values[0], values[1]));
-  intercept(Reflect, "get", (_, values) => onRead(values[0], values[1]));
-  global.Proxy = new Proxy(Proxy, {
-    construct: (target, values) => (note("pure-property-reads"), note("pure-property-writes"), new target(values[0], values[1])),
+  beforeEach(Object, ["assign", "freeze", "defineProperties"], (values) => access(values[0], "write"));
+  beforeEach(Object, ["keys", "entries", "getOwnPropertyNames"], (values) => enumerated(values[0]));
+  beforeEach(Object, ["create", "defineProperties"], ({ 1: fields }) => {
+    const keys = isObject(fields) ? ownKeys(fields) : [];
+    for (let at = 0; at < keys.length; at++) onDefine(lookUp(fields, keys[at])?.value);
   });
-  for (const name of ownKeys(console)) global.console[name] = () => void (pureDepth > 0 && note("truthful-annotations"));
+  beforeEach(Reflect, ["set", "deleteProperty"], (values) => access(values[0], "write", values[1]));
+  beforeEach(Reflect, ["get"], (values) => access(values[0], "read", values[1]));
+  beforeEach(Reflect, ["ownKeys"], (values) => enumerated(values[0]));
+  beforeEach(JSON, ["stringify"], (values) => enumerated(values[0]));
+  intercept(Object, "create", (run) => fresh(run()));
+  intercept(global, "Proxy", (run) => {
+    const proxy = run();
+    proxies.add(proxy);
+    note("pure-property-reads");
+    note("pure-property-writes");
+    return proxy;
+  });
+  for (const name of ownKeys(console)) global.console[name] = () => void effect();
 
-  const originals = [...builtInNames].map((name) => ({ name, value: global[name] }));
-  for (const { value } of originals) if (isObject(value)) builtIns.add(value).add(value.prototype ?? value);
+  const originals = [...builtInNames].map((name) => ({ name, value: global[/** @type {string} */ (name)] }));
+  for (const { value } of originals) if (isObject(value)) builtIns.add(value).add(/** @type {any} */ (value).prototype ?? value);
   for (const iterator of [[].values(), ""[Symbol.iterator](), new Map().keys(), new Set().keys()]) {
     builtIns.add(getPrototypeOf(iterator)).add(getPrototypeOf(/** @type {object} */ (getPrototypeOf(iterator))));
   }
   setTimeout(() => {
     for (let at = 0; at < originals.length; at++) {
       const { name, value } = originals[at];
-      if (global[name] !== value && name !== "NaN") note("unpatched-builtins");
+      if (name !== "NaN" && lookUp(global, name)?.value !== value) note("unpatched-builtins");
     }
-    if (pureDepth > 0) note("truthful-annotations");
+    // A pure call that never returned has thrown.
+    effect();
   }, Number.MAX_SAFE_INTEGER);
 
-  /** @typedef {{object: unknown, written: boolean, outer: Pending | null}} Pending */
+  /** @typedef {{object: unknown, how: "read" | "write" | "mutate", outer: Pending | null}} Pending */
   /** @type {Pending | null} Accesses whose computed key is being evaluated. */
   let pending = null;
+  /** @type {<T>(key: T) => T} */
+  const key = (value) => (mangled.has(value) && note("mangled-properties-unseen"), conversions.key(value));
 
   const $monitor = {
-    note,
-    caught,
-    onCall,
-    Access: class {
-      /** @param {unknown} object @param {boolean} written @param {string} [key] */
-      constructor(object, written, key) {
-        defineProperty(this, "object", { value: object });
-        if (key === undefined) pending = { object, written, outer: pending };
-        else (written ? onWrite : onRead)(object, key);
+    ...conversions,
+    ...texts,
+    note, access, effect, enumerated, fresh, key,
+    second: (/** @type {unknown} */ _, /** @type {unknown} */ value) => value,
+    /** @type {(value: any, name?: string) => any} */
+    made(value, name) {
+      if (pureCalls > 0 && typeof value === "function") fresh(lookUp(fresh(value), "prototype")?.value);
+      return texts.made(value, name);
+    },
+    /** @type {(value: any, name: string) => void} */
+    madeClass(value, name) {
+      texts.madeMethods(texts.madeMethods($monitor.made(value, name)).prototype);
+    },
+    /** @type {(error: unknown, beforeBlockFunction: number) => unknown} */
+    caught(error, beforeBlockFunction) {
+      if (beforeBlockFunction) note("no-block-function-in-try");
+      effect();
+      return texts.caught(error);
+    },
+    /** Reads a name that may be in its dead zone. @param {() => unknown} read */
+    touch(read) {
+      try {
+        read();
+      } catch {
+        note("no-tdz-violation");
       }
     },
-    /** @param {unknown} key */
-    key(key) {
-      if (pending) (pending.written ? onWrite : onRead)(pending.object, key);
-      pending = pending && pending.outer;
-      return key;
+    /** @type {(name: string, isSilent: boolean, type: () => string) => void} */
+    global(name, isSilent, type) {
+      const field = lookUp(global, name);
+      if (field?.get && fromHost.has(name)) note("host-globals-exist");
+      // `with`, `eval`, an earlier script or the CommonJS wrapper may have declared it.
+      if (field || isSilent || type() !== "undefined") return;
+      note("globals-exist");
+      if (fromHost.has(name)) note("host-globals-exist");
     },
+    /** @type {(value: unknown, wanted?: string, newTarget?: unknown) => unknown} */
+    self(value, wanted, newTarget) {
+      if (value === global && (wanted === undefined || topLevel.has(wanted))) note("private-top-level");
+      return newTarget ? fresh(value) : value;
+    },
+    /** @type {(object: unknown, how: Pending["how"]) => unknown} */
+    object: (object, how) => ((pending = { object, how, outer: pending }), object),
+    /** @param {unknown} value */
+    objectKey(value) {
+      if (pending) access(pending.object, pending.how, value);
+      pending = pending && pending.outer;
+      return key(value);
+    },
+    /** @param {any} parent */
+    heritage(parent) {
+      try {
+        const prototype = parent === null ? null : (construct(RealObject, [], parent), parent.prototype);
+        if (proxies.has(parent) || lookUp(parent, "prototype")?.get || !(prototype === null || isObject(prototype))) throw parent;
+      } catch {
+        note("valid-heritage");
+      }
+      return parent;
+    },
+    /** Wraps a function that the probes cannot see into. @type {(value: any, assumption: string) => any} */
+    onCall: (value, assumption) =>
+      typeof value === "function"
+        ? new RealProxy(value, { apply: (target, self, values) => (note(assumption), apply(target, self, values)) })
+        : value,
     /** @param {unknown} code */
     evaluated(code) {
       const declares = /(^|[;{}():\s])var\b|(^|[;{}])\s*(async\s+)?function\b/;
-      if (typeof code === "string" && matches(declares, code)) note("eval-declares-nothing");
+      if (typeof code === "string" && apply(exec, declares, [code])) note("eval-declares-nothing");
       return code;
     },
-    argument: (/** @type {unknown} */ value) => ((bigintWasPassed ||= typeof value === "bigint"), value),
-    enterPure: () => (pureDepth++, []),
-    leavePure: (/** @type {unknown} */ value) => (pureDepth--, value),
-    effect: (/** @type {unknown} */ value) => (pureDepth > 0 && note("truthful-annotations"), value),
+    enterPure: () => void pureCalls++,
+    /** @type {(_: unknown, value: unknown) => unknown} */
+    leavePure: (_, value) => (--pureCalls || freshObjects.clear(), value),
+    inArguments: (/** @type {number} */ step) => ((atArguments += step), []),
   };
-  defineProperty(global, "$monitor", { value: $monitor });
+  RealObject.defineProperty(global, "$monitor", { value: $monitor });
 }

@@ -13,7 +13,7 @@ use strum::{Display, EnumIter, EnumString};
 pub enum Assumption {
     /// No binding, and no `this`, is used before it is initialised.
     NoTdzViolation,
-    /// `valueOf`, `toString` and `Symbol.toPrimitive` neither throw nor have effects.
+    /// `valueOf`, `toString` and `Symbol.toPrimitive` have no effects, and no object fails to convert.
     PureCoercion,
     /// Nothing reads the `name` of a function or class.
     FunctionNameUnused,
@@ -38,7 +38,7 @@ pub enum Assumption {
     NoBigintErrors,
     /// No symbol is converted to a string or number implicitly.
     NoSymbolCoercion,
-    /// The class after `extends` is a constructor or `null`.
+    /// The class after `extends` is a constructor or `null`, and reading its prototype has no effects.
     ValidHeritage,
     /// No string, array or buffer exceeds the engine's maximum length.
     NoLengthErrors,
@@ -50,7 +50,7 @@ pub enum Assumption {
     TruthfulAnnotations,
     /// Under property mangling, no mangled name is quoted, computed or enumerated.
     MangledPropertiesUnseen,
-    /// Every browser global that is read, such as `window`, exists, and so does `arguments`.
+    /// Every browser global that is read, such as `window`, exists and has no getter. So does `arguments`.
     HostGlobalsExist,
     /// No code assigns to a constant, whether or not it runs.
     NoConstAssignment,
@@ -58,6 +58,10 @@ pub enum Assumption {
     NoBigintArguments,
     /// Outside functions, a script does not use `await` as a name.
     AwaitIsReserved,
+    /// Nothing reads the `name` of a function or class that has none.
+    EmptyNameUnused,
+    /// No `try` block throws before it reaches a function that it declares.
+    NoBlockFunctionInTry,
 }
 
 pub type Assumptions = EnumSet<Assumption>;
@@ -70,6 +74,7 @@ pub const COMMON: Assumptions = {
         NoTdzViolation
             | PureCoercion
             | FunctionNameUnused
+            | EmptyNameUnused
             | FunctionTextUnused
             | ErrorTextUnused
             | UnpatchedBuiltins

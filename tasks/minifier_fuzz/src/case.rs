@@ -9,13 +9,23 @@ pub enum Goal {
     #[default]
     Script,
     Module,
+    CommonJs,
 }
 
 impl Goal {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Script => "script",
+            Self::Module => "module",
+            Self::CommonJs => "commonjs",
+        }
+    }
+
     pub fn extension(self) -> &'static str {
         match self {
             Self::Script => "js",
             Self::Module => "mjs",
+            Self::CommonJs => "cjs",
         }
     }
 }
@@ -55,7 +65,7 @@ pub struct Options {
 pub const MANGLED_PROPERTIES: &str = "[^_]_$";
 
 /// One input to a minifier.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Case {
     pub source: String,

@@ -8,6 +8,8 @@ mod case;
 
 mod verdict;
 
+mod progress;
+
 mod stored;
 
 mod process;
@@ -26,9 +28,15 @@ mod oracle;
 
 mod reduce;
 
+mod triage;
+
 mod findings;
 
+mod runner;
+
 mod campaign;
+
+mod releases;
 
 mod cli;
 

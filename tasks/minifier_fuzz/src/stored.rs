@@ -1,7 +1,7 @@
 //! JSON files that carry a format version and are replaced in one step.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -12,6 +12,8 @@ use crate::verdict::bad_input;
 
 /// New fields with defaults keep this number. Any other change needs a new one and a migration.
 const FORMAT: u32 = 1;
+/// Far above any limit on contents. It keeps an endless stream from filling the memory.
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -20,9 +22,21 @@ struct Versioned<T> {
     contents: T,
 }
 
+/// UTF-8, or UTF-16 with a byte order mark. The path `-` is standard input.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    let file: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(fs::File::open(path)?) };
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (_, encoding, true) => Err(io::Error::other(format!("not valid {}", encoding.name()))),
+    }
+}
+
 /// `None` if there is no such file.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let text = match fs::read_to_string(path) {
+    let text = match read_text(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return Ok(None);
         }
@@ -30,15 +44,14 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     };
     let damaged =
         |error| bad_input!("{} is damaged ({error}): restore or remove it", path.display());
-    let text = text.trim_start_matches('\u{feff}');
-    let Versioned { format, contents: () } = serde_json::from_str(text).map_err(damaged)?;
+    let Versioned { format, contents: () } = serde_json::from_str(&text).map_err(damaged)?;
     if format != FORMAT {
         return Err(bad_input!(
             "{} has format {format}: it needs a newer minifier_fuzz",
             path.display()
         ));
     }
-    serde_json::from_str(text).map(Some).map_err(damaged)
+    serde_json::from_str(&text).map(Some).map_err(damaged)
 }
 
 pub fn to_json(contents: &impl Serialize) -> Result<String> {

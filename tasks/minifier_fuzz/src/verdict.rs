@@ -6,7 +6,19 @@ use strum::Display;
 use crate::assumption::Assumption;
 
 /// The way in which a minifier is at fault.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    strum::EnumString,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum FailureKind {
@@ -42,6 +54,11 @@ impl FailureKind {
             self,
             WrongValue | WrongBinding | LostThrow | NewThrow | OtherThrow | EndlessOutput
         )
+    }
+
+    /// Whether it takes an engine to see this in an output.
+    pub fn needs_engine(self) -> bool {
+        self.is_behaviour() || self == Self::InvalidOutput
     }
 }
 
@@ -83,6 +100,9 @@ pub struct Failure {
     /// The input's trace, or whatever else the oracle compared.
     pub expected: String,
     pub actual: String,
+    /// Each line that only one of the two traces has, bindings included.
+    #[serde(skip)]
+    pub differences: Vec<String>,
 }
 
 impl Failure {
@@ -100,12 +120,35 @@ impl Failure {
             minified: minified.to_owned(),
             expected: String::new(),
             actual: String::new(),
+            differences: Vec::new(),
         }
+    }
+
+    /// The detail without the names, numbers and places that vary with the program.
+    pub fn gist(&self) -> String {
+        gist(&self.detail)
     }
 
     pub fn comparing(self, expected: impl Into<String>, actual: impl Into<String>) -> Self {
         Self { expected: expected.into(), actual: actual.into(), ..self }
     }
+}
+
+/// A message without the names, numbers and places that vary with the program.
+pub fn gist(detail: &str) -> String {
+    if let Some(place) = detail.lines().find_map(|line| line.split_once("panicked at ")) {
+        return place.1.to_owned();
+    }
+    let mut lines = detail.lines().filter(|line| !line.trim().is_empty());
+    let first = lines.next().unwrap_or_default();
+    let message =
+        if first.starts_with("exit status") { lines.next().unwrap_or(first) } else { first };
+    let message = message
+        .split_once(": ")
+        .filter(|(head, _)| head.contains(' '))
+        .map_or(message, |(head, _)| head);
+    let unquoted = message.split(['`', '\'', '"', '«', '»']).step_by(2);
+    unquoted.flat_map(str::chars).filter(|letter| !letter.is_ascii_digit()).collect()
 }
 
 /// Why nothing can be concluded.
@@ -124,8 +167,14 @@ pub enum Skip {
     OutOfStack,
     #[strum(to_string = "out of memory")]
     OutOfMemory,
-    #[strum(to_string = "logs too much")]
-    TooMuchOutput,
+    #[strum(to_string = "needs something that the harness does not supply")]
+    MissingHost,
+    #[strum(to_string = "TypeScript or JSX")]
+    NotJavaScript,
+    #[strum(to_string = "this release gets even a plain program wrong under these options")]
+    UnsupportedOptions,
+    #[strum(to_string = "it differs, and the search for what that rests on was cut short")]
+    Undecided,
     #[strum(to_string = "the engine crashed")]
     EngineCrash,
     #[strum(to_string = "engines disagree")]
@@ -178,11 +227,34 @@ impl Verdict {
         }
     }
 
+    /// Whether both are no failure, or both the same one.
+    pub fn fails_as(&self, other: &Self) -> bool {
+        let way = |verdict: &Self| {
+            verdict.failure().map(|it| (it.kind, it.gist(), it.differences.clone()))
+        };
+        way(self) == way(other)
+    }
+
     pub fn failure(&self) -> Option<&Failure> {
         match self {
             Self::Failed(failure) => Some(failure),
             _ => None,
         }
+    }
+}
+
+/// Whether `verdict` shows a bug that is `known` to fail in this way. A minifier that cannot read
+/// the program, or breaks in another way first, says nothing of it.
+pub fn is_wrong(verdict: &Verdict, known: Option<FailureKind>) -> Option<bool> {
+    match verdict {
+        Verdict::Failed(failure) => match known {
+            Some(kind) => (kind == failure.kind
+                || (kind.is_behaviour() && failure.kind.is_behaviour()))
+            .then_some(true),
+            None => (failure.kind != FailureKind::RejectedInput).then_some(true),
+        },
+        Verdict::Skipped(..) => None,
+        Verdict::Equivalent | Verdict::Assumed(_) => Some(false),
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::record::CaseResult;
-use crate::verdict::Verdict;
+use super::CaseResult;
+use crate::verdict::FailureKind;
 
 #[derive(Deserialize)]
 pub struct Baseline {
@@ -19,6 +19,9 @@ struct Recorded {
     /// Where mangling changes the verdict.
     #[serde(default)]
     verdict_mangled: Option<String>,
+    /// How a `failed` case fails. Left out, it is any difference in behaviour.
+    #[serde(default)]
+    kind: Option<FailureKind>,
 }
 
 impl Baseline {
@@ -33,15 +36,19 @@ impl Baseline {
     }
 
     /// A name matches whichever folder above the file was given as the corpus.
-    pub fn recorded(&self, case: &str) -> Option<&str> {
-        self.cases.get(case.rsplit('/').next()?).map(|recorded| recorded.verdict.as_str())
+    fn find(&self, case: &str) -> Option<&Recorded> {
+        self.cases.get(case.rsplit('/').next()?)
     }
 
-    pub fn has(&self, case: &str, verdict: &Verdict) -> bool {
-        self.recorded(case) == Some(verdict.name())
+    pub fn recorded(&self, case: &str) -> Option<&str> {
+        self.find(case).map(|recorded| recorded.verdict.as_str())
     }
 
     pub fn agrees_with(&self, result: &CaseResult) -> bool {
-        self.recorded(&result.case).unwrap_or("equivalent") == result.verdict
+        let Some(recorded) = self.find(&result.case) else { return result.verdict == "equivalent" };
+        let kind = result.reason.split(':').next().and_then(|it| it.parse::<FailureKind>().ok());
+        let is_same_kind =
+            kind.is_some_and(|kind| recorded.kind.map_or(kind.is_behaviour(), |it| it == kind));
+        recorded.verdict == result.verdict && (result.verdict != "failed" || is_same_kind)
     }
 }

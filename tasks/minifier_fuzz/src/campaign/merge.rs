@@ -1,26 +1,40 @@
 //! Joining shards into the record that one unsharded run would have left.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::record::{Checkpoint, MAX_UNREDUCED, Seen, Shard};
-use crate::findings::{Finding, Store};
+use super::checkpoint::{Checkpoint, MAX_UNREDUCED, Seen, Shard};
+use crate::findings::{Finding, KnownBugs, Store};
+use crate::minifier::MinifierSpec;
 use crate::oracle::Remark;
+use crate::process::interrupted;
+use crate::runner::{Job, Runner};
+use crate::triage::Plan;
 use crate::verdict::bad_input;
 
 /// Reads the shards in `folders`, and writes their findings and joint record to `into`.
-pub fn merge(folders: &[PathBuf], into: &Store) -> Result<Checkpoint> {
+/// `minifier` is the one that they tested, if the user named it.
+pub fn merge(
+    command: Vec<String>,
+    folders: &[PathBuf],
+    into: &Store,
+    minifier: Option<&str>,
+) -> Result<Checkpoint> {
     let shards = read_shards(folders)?;
     let first = &shards[0].1;
     let mut whole = Checkpoint::new(
+        command,
         first.plan.clone(),
         first.versions.clone(),
         first.seeds.clone(),
         Shard::WHOLE,
     );
+    whole.stamps = first.stamps.clone();
+    let ids = join_findings(&shards, into, minifier)?;
     let mut results = Vec::new();
-    for (_, shard) in &shards {
+    for ((_, shard), ids) in shards.iter().zip(&ids) {
         whole.done += shard.done;
         whole.tally.add(&shard.tally);
         whole.costs.add(&shard.costs);
@@ -28,6 +42,12 @@ pub fn merge(folders: &[PathBuf], into: &Store) -> Result<Checkpoint> {
         whole.seconds = whole.seconds.max(shard.seconds);
         results.extend(shard.numbers(0..shard.done).zip(&shard.results));
         for (id, seen) in &shard.findings {
+            let Some(id) = ids.get(id) else {
+                if !whole.plan.shrink {
+                    whole.tally.remarks.count_many(Remark::Unsaved, seen.count);
+                }
+                continue;
+            };
             let joint =
                 whole.findings.entry(id.clone()).or_insert(Seen { count: 0, ..seen.clone() });
             joint.count += seen.count;
@@ -38,37 +58,86 @@ pub fn merge(folders: &[PathBuf], into: &Store) -> Result<Checkpoint> {
     whole.finished = shards.iter().all(|(_, shard)| shard.finished);
     results.sort_by_key(|(number, _)| *number);
     whole.results = results.into_iter().map(|(_, result)| result.clone()).collect();
-    if !whole.plan.shrink {
-        keep_earliest_findings(&mut whole);
-    }
-
-    for (folder, shard) in &shards {
-        let store = Store::open(folder)?;
-        for id in shard.findings.keys().filter(|id| whole.findings.contains_key(*id)) {
-            // A person may have deleted it.
-            let Some(finding) = store.find(&store.canonical(id.clone()))? else { continue };
-            let id = into.canonical(finding.id.clone());
-            let finding = Finding { id, counts: Default::default(), ..finding };
-            into.insert_or(&finding, |stored| {
-                if !stored.is_known() && finding.is_known() {
-                    stored.clone_from(&finding);
-                }
-                stored.offer(&finding.witness);
-            })?;
-        }
-    }
     whole.store(into)?;
     Ok(whole)
 }
 
-/// Each shard stored its own first few, which include the first few of all.
-fn keep_earliest_findings(whole: &mut Checkpoint) {
-    let mut by_age: Vec<_> = std::mem::take(&mut whole.findings).into_iter().collect();
-    by_age.sort_by_key(|(_, seen)| seen.first_number);
-    for (_, dropped) in by_age.split_off(MAX_UNREDUCED.min(by_age.len())) {
-        whole.tally.remarks.count_many(Remark::Unsaved, dropped.count);
+/// Stores the shards' findings in `into`, and gives each shard's ids there. A shard may not have
+/// known the findings of `into`, so an equal id proves no equal cause.
+fn join_findings(
+    shards: &[(&Path, Checkpoint)],
+    into: &Store,
+    named: Option<&str>,
+) -> Result<Vec<BTreeMap<String, String>>> {
+    let plan = &shards[0].1.plan;
+    let earliest = earliest_findings(shards.iter().flat_map(|(_, shard)| &shard.findings));
+    let (mut ids, mut doubtful) = (vec![BTreeMap::new(); shards.len()], Vec::new());
+    let has_others = into.all()?.iter().any(|it| it.witness.family == plan.family);
+    for (index, (folder, shard)) in shards.iter().enumerate() {
+        let store = Store::open(folder)?;
+        for id in shard.findings.keys().filter(|id| plan.shrink || earliest.contains(id)) {
+            // A person may have deleted it.
+            let Some(finding) = store.find(&store.canonical(id.clone()))? else { continue };
+            match into.find(&into.canonical(finding.id.clone()))? {
+                Some(stored) if stored.holds(&finding.witness.case) && finding.is_known() => {
+                    ids[index].insert(id.clone(), join(into, stored.id, finding)?);
+                }
+                _ => doubtful.push((index, id, finding)),
+            }
+        }
     }
-    whole.findings = by_age.into_iter().collect();
+    // Shards come from other machines too, and must not choose what runs on this one.
+    let name = named.or(MinifierSpec::is_published(&plan.minifier).then_some(&plan.minifier));
+    let runs = plan.shrink && !doubtful.is_empty() && (has_others || named.is_some());
+    if let Some(minifier) = name.filter(|_| runs).map(MinifierSpec::resolve).transpose()? {
+        let (known, plan) = (
+            KnownBugs::new(into, None),
+            &Plan { origin: crate::triage::Origin::Files, ..plan.clone() },
+        );
+        let file = |job: &mut Job, task: u64| {
+            let (index, id, finding) = &doubtful[task as usize];
+            let here = known.identify(&mut job.triager, finding.witness.clone())?;
+            let here = join(into, here, finding.clone())?;
+            known.note_regression(&here, &minifier)?;
+            Ok(Some((*index, (*id).clone(), here)))
+        };
+        let keep = |(index, id, here): (usize, _, _)| Ok(drop(ids[index].insert(id, here)));
+        Runner { plan, minifier: &minifier, jobs: 1 }.run(doubtful.len() as u64, file, keep)?;
+        ensure!(!interrupted(), "interrupted");
+        return Ok(ids);
+    }
+    for (index, id, finding) in doubtful {
+        let is_same =
+            |it: &Finding| it.was_seen_as(&finding.witness) || it.has_record_of(&finding.witness);
+        ids[index].insert(id.clone(), join(into, into.free_id(&finding.id, is_same)?, finding)?);
+    }
+    Ok(ids)
+}
+
+fn join(into: &Store, id: String, finding: Finding) -> Result<String> {
+    let finding = Finding { id, counts: Default::default(), ..finding };
+    into.insert_or(&finding, |stored| {
+        if !stored.is_known() && finding.is_known() {
+            stored.clone_from(&finding);
+        }
+        stored.regressions.extend(finding.regressions.iter().cloned());
+        finding.witnesses().for_each(|witness| stored.offer(witness));
+    })?;
+    Ok(finding.id)
+}
+
+/// The unreduced findings that one unsharded run would have had room for.
+fn earliest_findings<'a>(
+    all: impl Iterator<Item = (&'a String, &'a Seen)>,
+) -> BTreeSet<&'a String> {
+    let (mut by_age, mut ids) = (Vec::from_iter(all), BTreeSet::new());
+    by_age.sort_by_key(|(_, seen)| seen.first_number);
+    for (id, _) in by_age {
+        if ids.len() < MAX_UNREDUCED {
+            ids.insert(id);
+        }
+    }
+    ids
 }
 
 /// Each shard of one campaign exactly once, in order.

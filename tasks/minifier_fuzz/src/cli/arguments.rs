@@ -1,16 +1,19 @@
 //! The command line.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
+use super::cases::Cases;
 use crate::assumption::Assumption;
-use crate::campaign::{Engines, Shard};
+use crate::campaign::Shard;
 use crate::case::Options;
 use crate::findings::Status;
+use crate::releases::Releases;
+use crate::triage::Engines;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,8 +45,9 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Give verdicts for programs; *.mjs is a module, anything else a script
+    /// Give verdicts for programs
     Check {
+        /// A module if *.mjs or if it imports or exports, CommonJS if *.cjs, otherwise a script; - is standard input
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
@@ -85,6 +89,9 @@ pub enum Command {
     Diff {
         old: String,
         new: String,
+        /// Run for this long, and vary the cases whose output changed
+        #[arg(long, value_name = "TIME", value_parser = parse_time, conflicts_with_all = ["seeds", "iterations", "corpus"])]
+        time: Option<Duration>,
         #[command(flatten)]
         cases: Cases,
     },
@@ -108,7 +115,8 @@ pub enum Command {
 pub struct Marking {
     /// The finding's id or folder
     pub finding: PathBuf,
-    #[arg(required_unless_present = "duplicate_of")]
+    /// `reported` and `accepted` make it known
+    #[arg(required_unless_present = "duplicate_of", value_parser = one_of::<Status>())]
     pub status: Option<Status>,
     /// Where it was reported
     #[arg(long, value_name = "URL", required_if_eq("status", "reported"))]
@@ -122,32 +130,6 @@ pub struct Marking {
     /// Count it, now and later, under this finding, and remove its folder
     #[arg(long, value_name = "ID", conflicts_with_all = ["status", "link", "title", "cause"])]
     pub duplicate_of: Option<String>,
-}
-
-#[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = "Cases")]
-pub struct Cases {
-    /// Bind one pattern in all 19 contexts that take one
-    #[arg(long, group = "source")]
-    pub contexts: bool,
-    /// Reuse three names down deep scopes
-    #[arg(long, group = "source")]
-    pub scopes: bool,
-    /// Run .js and .mjs files, and suites in Terser's test/compress format
-    #[arg(long, value_name = "PATH", group = "source", conflicts_with_all = ["seeds", "seed", "iterations"])]
-    pub corpus: Option<PathBuf>,
-    /// Graft fragments and generated expressions into the programs of a corpus
-    #[arg(long, value_name = "PATH", group = "source")]
-    pub splice: Option<PathBuf>,
-    /// Seeds from A up to, but without, B [default: 0..10000]
-    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "iterations"], allow_hyphen_values = true)]
-    pub seeds: Option<Range<u64>>,
-    /// The first seed; alone, the only one
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// How many seeds
-    #[arg(long, value_name = "N")]
-    pub iterations: Option<NonZeroU64>,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -205,12 +187,13 @@ pub struct Common {
         conflicts_with = "no_assumptions"
     )]
     pub assume: Vec<Assumption>,
-    #[arg(long, global = true, value_enum, default_value_t)]
+    /// With auto, QuickJS finds and V8 decides if Node is on PATH; the others use one engine alone
+    #[arg(long, global = true, value_parser = one_of::<Engines>(), default_value = "auto")]
     pub engine: Engines,
     /// Store failures without reducing them
     #[arg(long, global = true)]
     pub no_shrink: bool,
-    /// How long the minifier may take for each 100 KB before it counts as hung
+    /// How much CPU time the minifier may take for each 100 KB before it counts as hung
     #[arg(long, global = true, value_name = "N", default_value = "10000")]
     pub timeout_ms: NonZeroU64,
     /// [default: the number of cores]
@@ -224,10 +207,16 @@ pub struct Common {
     pub json: bool,
 }
 
-#[derive(Clone)]
-pub struct Releases {
-    pub oldest: Option<semver::Version>,
-    pub newest: Option<semver::Version>,
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantNames
+        + std::str::FromStr<Err = strum::ParseError>
+        + Clone
+        + Send
+        + Sync
+        + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
 fn parse_releases(text: &str) -> Result<Releases, String> {
@@ -238,13 +227,6 @@ fn parse_releases(text: &str) -> Result<Releases, String> {
         _ => text.parse().map(Some).map_err(|_| format!("'{text}' is no version")),
     };
     Ok(Releases { oldest: version(oldest)?, newest: version(newest)? })
-}
-
-fn parse_seeds(text: &str) -> Result<Range<u64>, &'static str> {
-    let ends =
-        text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
-    let seeds: Range<u64> = ends.ok_or("write it as A..B with whole numbers, such as 0..1000")?;
-    if seeds.is_empty() { Err("the range is empty: B must be greater than A") } else { Ok(seeds) }
 }
 
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {

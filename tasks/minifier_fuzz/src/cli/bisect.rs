@@ -3,20 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::arguments::{Common, Releases};
+use super::arguments::Common;
 use super::fuzz::progress_bar;
-use super::releases::Selection;
-use super::specimen::ReplayTarget;
-use super::{Exit, print, print_json};
-use crate::campaign::{AffectedReleases, Bisection, Origin, Suspect};
+use super::{Outcome, print, print_json};
 use crate::findings::Span;
 use crate::minifier::{Embedded, Family, MinifierSpec};
+use crate::releases::{AffectedReleases, Bisection, Releases, ReplayTarget, Selection, Suspect};
+use crate::triage::Origin;
 use crate::verdict::bad_input;
 
-/// The specimens whose history was searched in one minifier's releases.
+/// The targets whose history was searched in one minifier's releases.
 struct Search {
     family: Family,
     selection: Selection,
@@ -24,23 +23,24 @@ struct Search {
 }
 
 pub fn bisect(
-    targets: &[PathBuf],
+    paths: &[PathBuf],
     range: &Releases,
     every_release: bool,
     common: &Common,
-) -> Result<Exit> {
+) -> Result<Outcome> {
     let mut groups = BTreeMap::<String, (Family, Vec<ReplayTarget>)>::new();
-    let specimens = read_targets(targets, common)?;
-    let several = specimens.len() > 1;
-    for specimen in specimens {
-        match MinifierSpec::family_of(common.minifier_spec()?.unwrap_or(&specimen.minifier))? {
+    let mut targets = read_targets(paths, common)?;
+    targets.retain(|target| !target.is_variant);
+    let several = targets.len() > 1;
+    for target in targets {
+        match MinifierSpec::family_of(common.minifier_spec()?.unwrap_or(&target.minifier))? {
             Family::Cmd if several && common.minifier.is_empty() => {
-                eprintln!("{}: left out, as a cmd: minifier has no releases", specimen.name);
+                eprintln!("{}: left out, as a cmd: minifier has no releases", target.name);
             }
-            Family::Oxc if specimen.needs_dead_code_pass() => {
-                eprintln!("{}: left out, as oxc's packages lack its dead-code pass", specimen.name);
+            Family::Oxc if target.needs_dead_code_pass() => {
+                eprintln!("{}: left out, as oxc's packages lack its dead-code pass", target.name);
             }
-            family => groups.entry(family.to_string()).or_insert((family, vec![])).1.push(specimen),
+            family => groups.entry(family.to_string()).or_insert((family, vec![])).1.push(target),
         }
     }
     if groups.is_empty() {
@@ -48,7 +48,7 @@ pub fn bisect(
     }
     let searches = groups
         .into_values()
-        .map(|(family, specimens)| Search::run(family, specimens, range, every_release, common))
+        .map(|(family, targets)| Search::run(family, targets, range, every_release, common))
         .collect::<Result<Vec<_>>>()?;
 
     if common.json {
@@ -59,29 +59,29 @@ pub fn bisect(
     } else {
         print(&searches.iter().flat_map(Search::lines).collect::<Vec<_>>().join("\n"))?;
     }
-    let all_judged = searches.iter().flat_map(|it| &it.dated).all(|(_, dating)| dating.is_judged());
-    ensure!(all_judged, "no release could be judged on a program: `check` on it says why");
-    Ok(Exit::Clean)
+    let all_judged =
+        searches.iter().flat_map(|it| &it.dated).all(|(_, releases)| releases.is_judged());
+    let incomplete =
+        (!all_judged).then_some("no release could be judged on a program; `check` on it says why");
+    Ok(Outcome { incomplete, ..Outcome::default() })
 }
 
-fn read_targets(targets: &[PathBuf], common: &Common) -> Result<Vec<ReplayTarget>> {
-    if targets.is_empty() {
-        return ReplayTarget::read_recorded(common.out(), common);
-    }
-    let mut specimens = Vec::new();
-    for target in targets {
-        match target.is_file() {
-            true => specimens.push(ReplayTarget::read_file(target, common)?),
-            false => specimens.extend(ReplayTarget::read_recorded(target, common)?),
+fn read_targets(paths: &[PathBuf], common: &Common) -> Result<Vec<ReplayTarget>> {
+    let (everything, mut targets) = ([common.out().to_owned()], Vec::new());
+    let minifier = common.minifier_spec()?.unwrap_or("oxc");
+    for path in if paths.is_empty() { &everything } else { paths } {
+        match path.is_file() {
+            true => targets.push(ReplayTarget::read_file(path, minifier, &common.options())?),
+            false => targets.extend(ReplayTarget::read_recorded(path, common.out())?),
         }
     }
-    Ok(specimens)
+    Ok(targets)
 }
 
 impl Search {
     fn run(
         family: Family,
-        specimens: Vec<ReplayTarget>,
+        targets: Vec<ReplayTarget>,
         range: &Releases,
         every_release: bool,
         common: &Common,
@@ -89,9 +89,9 @@ impl Search {
         let selection = Selection::fetch(family, range)?;
         let releases = &selection.versions;
         let plan = common.plan(Origin::Files, family.to_string(), family);
-        let suspects: Vec<Suspect> = specimens.iter().map(|it| it.suspect(plan.clone())).collect();
+        let suspects: Vec<Suspect> = targets.iter().map(|it| it.suspect(plan.clone())).collect();
         // The releases that they were seen on are the surest places to start from.
-        let own = specimens.iter().filter(|it| it.belongs_to(family)).map(|it| &it.minifier);
+        let own = targets.iter().filter(|it| it.belongs_to(family)).map(|it| &it.minifier);
         let seen_on: Vec<&str> = (own.chain(&common.minifier))
             .map(|spec| spec.split_once('@').map_or(Embedded::VERSION, |(_, version)| version))
             .collect();
@@ -100,21 +100,21 @@ impl Search {
 
         let bar = progress_bar(releases.len() as u64)?;
         let bisection = Bisection { family, releases, suspects: &suspects, jobs: common.jobs() };
-        let datings = bisection.run(first, |version| {
+        let affected = bisection.run(first, |version| {
             bar.set_message(format!("{family}@{version}"));
             bar.inc(1);
         })?;
-        for (specimen, dating) in specimens.iter().zip(&datings) {
-            specimen.record(|finding| selection.record(&dating.spans, finding))?;
+        for (target, releases) in targets.iter().zip(&affected) {
+            target.record(|finding| selection.record(&releases.spans, finding))?;
         }
-        Ok(Self { family, selection, dated: specimens.into_iter().zip(datings).collect() })
+        Ok(Self { family, selection, dated: targets.into_iter().zip(affected).collect() })
     }
 
     fn results(&self) -> impl Iterator<Item = Value> {
-        self.dated.iter().map(|(specimen, AffectedReleases { spans, tried, untestable })| {
+        self.dated.iter().map(|(target, AffectedReleases { spans, tried, untestable })| {
             let latest = spans.last();
             json!({
-                "case": specimen.name, "minifier": self.family,
+                "case": target.name, "minifier": self.family,
                 "first_bad": latest.map(|span| &span.first_bad),
                 "fixed_in": latest.and_then(|span| span.fixed_in.as_ref()),
                 "spans": spans, "tried": tried, "untestable": untestable,
@@ -124,11 +124,11 @@ impl Search {
     }
 
     fn lines(&self) -> Vec<String> {
-        let line = |(specimen, dating): &(ReplayTarget, AffectedReleases)| match dating.is_judged()
-        {
-            true => format!("{}: {}", specimen.name, self.selection.describe(&dating.spans)),
-            false => format!("{}: no release could be judged", specimen.name),
-        };
+        let line =
+            |(target, releases): &(ReplayTarget, AffectedReleases)| match releases.is_judged() {
+                true => format!("{}: {}", target.name, self.selection.describe(&releases.spans)),
+                false => format!("{}: no release could be judged", target.name),
+            };
         let mut lines: Vec<String> = self.dated.iter().map(line).collect();
         let (_, AffectedReleases { tried, untestable, .. }) = &self.dated[0];
         let (family, count) = (self.family, self.selection.versions.len());
@@ -146,12 +146,12 @@ impl Search {
         lines
     }
 
-    /// Groups of specimens that one release broke, and that have fared alike ever since.
+    /// Groups of targets that one release broke, and that have fared alike ever since.
     fn contemporaries(&self) -> Vec<Vec<&str>> {
         let mut groups = BTreeMap::<&[Span], Vec<&str>>::new();
-        for (specimen, AffectedReleases { spans, .. }) in &self.dated {
+        for (target, AffectedReleases { spans, .. }) in &self.dated {
             if spans.iter().any(|span| !span.since_oldest) {
-                groups.entry(spans).or_default().push(&specimen.name);
+                groups.entry(spans).or_default().push(&target.name);
             }
         }
         groups.into_values().filter(|names| names.len() > 1).collect()

@@ -1,28 +1,36 @@
 //! `diff`: what changed between two minifiers, or two files.
 
-use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::arguments::{Cases, Common};
+use super::arguments::Common;
+use super::cases::Cases;
 use super::fuzz::progress_bar;
-use super::summary::finding_json;
-use super::{Exit, print, print_json};
-use crate::campaign::{Changes, Source, Upgrade, interrupted};
+use super::summary::{finding_json, finding_line};
+use super::{Outcome, print, print_json};
 use crate::corpus::{DepthProbe, read_program};
 use crate::findings::Store;
 use crate::minifier::MinifierSpec;
+use crate::releases::{Changes, Diff};
+use crate::runner::{Runner, Source};
 use crate::syntax::{self, FunctionChanges, FunctionPrint, Visibility};
 use crate::verdict::bad_input;
 
 const MAX_NAMED_CASES: usize = 5;
 
-pub fn diff(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit> {
+pub fn diff(
+    old: &str,
+    new: &str,
+    time: Option<Duration>,
+    cases: &Cases,
+    common: &Common,
+) -> Result<Outcome> {
     match [old, new].map(|name| MinifierSpec::family_of(name).is_ok() && !Path::new(name).is_file())
     {
-        [true, true] => diff_minifiers(old, new, cases, common),
+        [true, true] => diff_minifiers(old, new, time, cases, common),
         [false, false] => diff_files(Path::new(old), Path::new(new), common),
         _ => Err(bad_input!(
             "diff takes two minifiers or two files, and '{old}' and '{new}' are neither"
@@ -30,35 +38,31 @@ pub fn diff(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit
     }
 }
 
-fn diff_minifiers(old: &str, new: &str, cases: &Cases, common: &Common) -> Result<Exit> {
+fn diff_minifiers(
+    old: &str,
+    new: &str,
+    time: Option<Duration>,
+    cases: &Cases,
+    common: &Common,
+) -> Result<Outcome> {
     let origin = cases.origin()?;
-    let subjects = [MinifierSpec::resolve(old)?, MinifierSpec::resolve(new)?];
-    subjects.iter().try_for_each(|subject| common.try_native_options(subject))?;
-    let plans = subjects.each_ref().map(|subject| common.plan_for(origin.clone(), subject));
-    let (source, store) = (Source::open(&plans[1])?, Store::open(common.out())?);
-    let numbers = cases.numbers(&source);
-    let bar = progress_bar(numbers.end - numbers.start)?;
-    let upgrade = Upgrade {
-        sides: [0, 1].map(|side| (&plans[side], &subjects[side])),
-        source: &source,
-        numbers,
-        jobs: common.jobs(),
-    };
-    let mut counts = BTreeMap::<String, u64>::new();
-    let changes = upgrade.compare(
-        |witness| {
-            let id = store.canonical(witness.id());
-            *counts.entry(id.clone()).or_default() += 1;
-            store.save(&id, &witness)
-        },
-        || bar.inc(1),
-    )?;
+    let [base, head] = &[MinifierSpec::resolve(old)?, MinifierSpec::resolve(new)?];
+    [base, head].into_iter().try_for_each(|minifier| common.try_native_options(minifier))?;
+    let plan = &common.plan_for(origin, head);
+    let (source, store) = (&Source::open(plan)?, &Store::open(common.out())?);
+    let numbers = cases.numbers(source, time.is_some());
+    let (bar, started) = (
+        progress_bar(time.map_or(numbers.end - numbers.start, |it| it.as_secs()))?,
+        Instant::now(),
+    );
+    let head = Runner { plan, minifier: head, jobs: common.jobs() };
+    let changes = Diff { base, head, source, numbers, time, store }.run(|changes| {
+        bar.set_message(format!("{} newly broken", changes.newly_broken.len()));
+        bar.set_position(if time.is_some() { started.elapsed().as_secs() } else { changes.cases });
+    })?;
     drop(bar);
-    let mut findings = Vec::new();
-    for (id, count) in counts {
-        store.set_count(&id, "diff", count)?;
-        findings.push((store.get(&id)?, count));
-    }
+    let findings = changes.findings.iter().map(|(id, count)| Ok((store.get(id)?, *count)));
+    let findings = findings.collect::<Result<Vec<_>>>()?;
     if common.json {
         let mut object = json!(changes);
         object["findings"] =
@@ -66,23 +70,31 @@ fn diff_minifiers(old: &str, new: &str, cases: &Cases, common: &Common) -> Resul
         print_json(&object)?;
     } else {
         let mut lines = describe(&changes);
-        lines.extend(
-            findings.iter().map(|(finding, count)| {
-                format!("  {} {count:>5}×  {}", finding.id, finding.title())
-            }),
-        );
+        lines.extend(findings.iter().map(|(finding, count)| finding_line(finding, *count)));
+        if !findings.is_empty() {
+            lines.push(format!(
+                "Each folder in {} has an issue.md with both outputs.",
+                store.root().display()
+            ));
+        }
         print(&lines.join("\n"))?;
     }
-    Ok(match () {
-        () if findings.iter().any(|(finding, _)| !finding.is_known()) => Exit::NewFinding,
-        () if !changes.drifted.is_empty() || interrupted() => Exit::Inconclusive,
-        () => Exit::Clean,
+    let Changes { cases, unreadable, changed, skipped, .. } = changes;
+    let doubts = [
+        (!changes.drifted.is_empty(), "a change that looked cosmetic altered a verdict"),
+        (skipped > changed - skipped, "most cases whose output changed were skipped"),
+    ];
+    Ok(Outcome {
+        has_news: !changes.newly_broken.is_empty(),
+        judged: Some((cases, unreadable + skipped)),
+        incomplete: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)),
     })
 }
 
 fn describe(changes: &Changes) -> Vec<String> {
     let Changes {
         cases,
+        varied,
         unreadable,
         identical,
         cosmetic,
@@ -93,18 +105,19 @@ fn describe(changes: &Changes) -> Vec<String> {
         new_bytes,
         ..
     } = *changes;
+    let varied = if varied > 0 { format!(", {varied} of them variations") } else { String::new() };
     let percent = |part: f64, whole: u64| 100.0 * part / whole.max(1) as f64;
     let named = |what: &str, names: &[String]| match names.len() {
         0 => format!("0 {what}"),
         count => format!(
             "{count} {what}: {}{}",
             names[..count.min(MAX_NAMED_CASES)].join(", "),
-            if count > MAX_NAMED_CASES { ", …" } else { "" }
+            if count > MAX_NAMED_CASES { ", ..." } else { "" }
         ),
     };
     vec![
         format!(
-            "{cases} cases: {identical} identical, {cosmetic} changed only cosmetically, {changed} really changed, {unreadable} unreadable"
+            "{cases} cases{varied}: {identical} identical, {cosmetic} changed only cosmetically, {changed} really changed, {unreadable} unreadable"
         ),
         format!(
             "Ran {} cases, which saved {:.1}% of execution; {skipped} were inconclusive",
@@ -121,7 +134,7 @@ fn describe(changes: &Changes) -> Vec<String> {
     ]
 }
 
-fn diff_files(old: &Path, new: &Path, common: &Common) -> Result<Exit> {
+fn diff_files(old: &Path, new: &Path, common: &Common) -> Result<Outcome> {
     let options = common.options();
     let visibility = Visibility {
         function_names: options.keep_names,
@@ -167,5 +180,5 @@ fn diff_files(old: &Path, new: &Path, common: &Common) -> Result<Exit> {
         });
         print(&lines.join("\n"))?;
     }
-    Ok(Exit::Clean)
+    Ok(Outcome::default())
 }

@@ -1,4 +1,4 @@
-//! The commands that judge cases: a campaign, `check` and `reduce`. Also `generate`.
+//! The commands that judge cases: a campaign and `check`. Also `generate`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,38 +7,38 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::arguments::{CampaignFlags, Cases, Common};
+use super::arguments::{CampaignFlags, Common};
+use super::cases::Cases;
 use super::summary::Summary;
-use super::{Exit, print, print_json};
-use crate::campaign::{Baseline, Campaign, Origin, Plan, Shard, Source, Triager};
+use super::{Outcome, print, print_json};
+use crate::campaign::{Baseline, Campaign, Shard};
 use crate::corpus::{DepthProbe, Entry, read_program};
 use crate::findings::Store;
 use crate::minifier::MinifierSpec;
+use crate::runner::Source;
 use crate::stored;
-use crate::verdict::{Verdict, bad_input};
+use crate::triage::{Origin, Plan};
+use crate::verdict::bad_input;
 
 const DEFAULT_BASELINE: &str = "corpus/terser/verdicts.json";
 
-pub fn campaign(cases: &Cases, flags: &CampaignFlags, common: &Common) -> Result<Exit> {
+pub fn campaign(cases: &Cases, flags: &CampaignFlags, common: &Common) -> Result<Outcome> {
     let origin = cases.origin()?;
-    let subject = common.subject()?;
-    let plan = common.plan_for(origin, &subject);
+    let minifier = common.minifier()?;
+    let plan = common.plan_for(origin, &minifier);
     let source = Source::open(&plan)?;
-    let seeds = match flags.time {
-        Some(_) => cases.seed.unwrap_or_default()..u64::MAX,
-        None => cases.numbers(&source),
-    };
+    let seeds = cases.numbers(&source, flags.time.is_some());
     let campaign = Campaign {
         baseline: baseline(flags, &plan)?,
         shard: flags.shard.unwrap_or(Shard::WHOLE),
         time: flags.time,
         batch_size: flags.batch_size,
-        ..whole(plan, subject, source, seeds, common)?
+        ..whole(plan, minifier, source, seeds, common)?
     };
     run(&campaign, flags.resume, common)
 }
 
-pub fn check(files: &[PathBuf], common: &Common) -> Result<Exit> {
+pub fn check(files: &[PathBuf], common: &Common) -> Result<Outcome> {
     let mut probe = DepthProbe::new();
     let read = |file: &PathBuf| {
         Ok(Entry {
@@ -47,14 +47,14 @@ pub fn check(files: &[PathBuf], common: &Common) -> Result<Exit> {
         })
     };
     let source = Source::Given(files.iter().map(read).collect::<Result<_>>()?);
-    let subject = common.subject()?;
-    let plan = common.plan_for(Origin::Files, &subject);
-    run(&whole(plan, subject, source, 0..files.len() as u64, common)?, false, common)
+    let minifier = common.minifier()?;
+    let plan = common.plan_for(Origin::Files, &minifier);
+    run(&whole(plan, minifier, source, 0..files.len() as u64, common)?, false, common)
 }
 
 fn whole(
     plan: Plan,
-    subject: MinifierSpec,
+    minifier: MinifierSpec,
     source: Source,
     seeds: std::ops::Range<u64>,
     common: &Common,
@@ -62,7 +62,7 @@ fn whole(
     let (store, jobs) = (Store::open(common.out())?, common.jobs());
     Ok(Campaign {
         plan,
-        subject,
+        minifier,
         source,
         store,
         seeds,
@@ -96,8 +96,8 @@ pub fn progress_bar(length: u64) -> Result<ProgressBar> {
     Ok(ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
 }
 
-fn run(campaign: &Campaign, resume: bool, common: &Common) -> Result<Exit> {
-    let mut record = campaign.begin(resume)?;
+fn run(campaign: &Campaign, resume: bool, common: &Common) -> Result<Outcome> {
+    let mut record = campaign.begin(super::command_line(), resume)?;
     let bar = progress_bar(campaign.time.map_or(record.share(), |time| time.as_secs()))?;
     campaign.run(&mut record, |record| {
         let rate = record.done as f64 / record.seconds;
@@ -112,56 +112,7 @@ fn run(campaign: &Campaign, resume: bool, common: &Common) -> Result<Exit> {
     Summary::new(&record, &campaign.store, campaign.baseline.as_ref())?.show(common.json)
 }
 
-pub fn reduce(file: &Path, common: &Common) -> Result<Exit> {
-    let case = read_program(file, &common.options(), &mut DepthProbe::new())?;
-    let subject = common.subject()?;
-    let plan = common.plan_for(Origin::Files, &subject);
-    let mut triager = Triager::new(&plan, &subject)?;
-    let examined = triager.examine(case, file.display().to_string())?;
-    let Some(witness) = examined.witness else {
-        let verdict = format!("{} {}", examined.verdict.name(), examined.verdict.reason());
-        eprintln!(
-            "{}: nothing to reduce, as the verdict is: {}",
-            file.display(),
-            verdict.trim_end()
-        );
-        if common.json {
-            print_json(
-                &json!({"verdict": examined.verdict.name(), "reason": examined.verdict.reason()}),
-            )?;
-        }
-        return Ok(if matches!(examined.verdict, Verdict::Skipped(..)) {
-            Exit::Inconclusive
-        } else {
-            Exit::Clean
-        });
-    };
-    let witnesses = triager.shrink(&witness, &mut |_, _| false)?;
-    let store = Store::open(common.out())?;
-    if common.out.is_some() {
-        witnesses
-            .iter()
-            .try_for_each(|witness| store.save(&store.canonical(witness.id()), witness))?;
-    }
-    let (reduced, id) = (&witnesses[0], store.canonical(witnesses[0].id()));
-    if common.json {
-        let (failure, flags) = (&reduced.failure, reduced.case.options.flags());
-        print_json(&json!({
-            "verdict": "failed", "id": id, "kind": failure.kind, "stage": reduced.stage(), "flags": flags,
-            "source": reduced.case.source, "minified": failure.minified,
-        }))?;
-    } else {
-        eprintln!("{} in {} ({})", reduced.failure.kind, reduced.stage(), reduced.settings());
-        print(reduced.case.source.trim_end())?;
-    }
-    Ok(if store.get(&id).is_ok_and(|finding| finding.is_known()) {
-        Exit::Clean
-    } else {
-        Exit::NewFinding
-    })
-}
-
-pub fn generate(cases: &Cases, common: &Common) -> Result<Exit> {
+pub fn generate(cases: &Cases, common: &Common) -> Result<Outcome> {
     let out = common.out.as_deref().ok_or_else(|| bad_input!("generate needs --out DIR"))?;
     let spec = common.minifier_spec()?.unwrap_or("oxc");
     let plan = common.plan(cases.origin()?, spec.to_owned(), MinifierSpec::family_of(spec)?);
@@ -171,8 +122,8 @@ pub fn generate(cases: &Cases, common: &Common) -> Result<Exit> {
     let source = Source::open(&plan)?;
     fs::create_dir_all(out).map_err(|error| bad_input!("{}: {error}", out.display()))?;
     let (mut programs, mut bytes) = (0, 0);
-    for seed in cases.numbers(&source).take_while(|_| !crate::campaign::interrupted()) {
-        let case = source.case(seed).map_err(anyhow::Error::msg)?;
+    for seed in cases.numbers(&source, false).take_while(|_| !crate::process::interrupted()) {
+        let case = source.case(seed).map_err(|(_, cause)| anyhow::Error::msg(cause))?;
         let (path, text) =
             (out.join(format!("{seed}.{}", case.goal.extension())), case.prelude + &case.source);
         fs::write(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
@@ -182,5 +133,5 @@ pub fn generate(cases: &Cases, common: &Common) -> Result<Exit> {
         true => print_json(&json!({"programs": programs, "bytes": bytes}))?,
         false => print(&format!("Wrote {programs} programs, {bytes} bytes, to {}", out.display()))?,
     }
-    Ok(Exit::Clean)
+    Ok(Outcome::default())
 }

@@ -1,19 +1,18 @@
 //! `history`: what each release in a range broke and fixed.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use semver::Version;
 use serde_json::{Value, json};
 
-use super::arguments::{Cases, Common, Releases};
+use super::arguments::Common;
+use super::cases::Cases;
 use super::fuzz::progress_bar;
-use super::releases::Selection;
 use super::summary::finding_json;
-use super::{Exit, print, print_json};
-use crate::campaign::{DatedBug, History, Source, Sweep};
+use super::{Outcome, print, print_json};
 use crate::findings::{Finding, Span, Store};
 use crate::minifier::MinifierSpec;
+use crate::releases::{DatedBug, History, Releases, Selection, Sweep};
+use crate::runner::Source;
 
 /// One release's part in the findings.
 struct ReleaseChanges<'a> {
@@ -24,45 +23,40 @@ struct ReleaseChanges<'a> {
     fixed: Vec<&'a Finding>,
 }
 
-pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Exit> {
+pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Outcome> {
     let spec = common.minifier_spec()?.unwrap_or("oxc");
     let plan = common.plan(cases.origin()?, spec.to_owned(), MinifierSpec::family_of(spec)?);
     let (source, store) = (Source::open(&plan)?, Store::open(common.out())?);
     let selection = Selection::fetch(plan.family, range)?;
     let bar = progress_bar(selection.versions.len() as u64)?;
-    let (numbers, jobs) = (cases.numbers(&source), common.jobs());
+    let (numbers, jobs) = (cases.numbers(&source, false), common.jobs());
     let history = History { plan: &plan, source: &source, numbers, jobs };
     let sweep = history.sweep(&selection.versions, |version| {
         bar.set_message(version.to_string());
         bar.inc(1);
     })?;
     drop(bar);
-    ensure!(sweep.outputs > sweep.inconclusive, "nothing was compared");
 
-    let findings = store_episodes(&sweep.episodes, &selection, &store)?;
-    let chapters: Vec<ReleaseChanges> = sweep
+    let findings =
+        sweep.bugs.iter().map(|bug| bug.store(&selection, &store)).collect::<Result<Vec<_>>>()?;
+    let changes: Vec<ReleaseChanges> = sweep
         .ran
         .iter()
-        .map(|version| ReleaseChanges::new(version, &findings, &sweep.episodes))
+        .map(|version| ReleaseChanges::new(version, &findings, &sweep.bugs))
         .collect();
     match common.json {
-        true => print_json(&as_json(&chapters, &findings, &sweep))?,
-        false => print(&as_text(&chapters, &sweep, &store))?,
+        true => print_json(&as_json(&changes, &findings, &sweep))?,
+        false => print(&as_text(&changes, &sweep, &store))?,
     }
-    Ok(match () {
-        () if !findings.iter().all(Finding::is_known) => Exit::NewFinding,
-        () if sweep.ran.len() + sweep.unloadable.len() < selection.versions.len() => {
-            Exit::Inconclusive
-        }
-        () => Exit::Clean,
-    })
+    let has_news = !findings.iter().all(Finding::is_known);
+    Ok(Outcome { has_news, judged: Some((sweep.outputs, sweep.inconclusive)), incomplete: None })
 }
 
 impl<'a> ReleaseChanges<'a> {
-    fn new(version: &Version, findings: &'a [Finding], episodes: &[DatedBug]) -> Self {
+    fn new(version: &Version, findings: &'a [Finding], bugs: &[DatedBug]) -> Self {
         let version = version.to_string();
         let with = |test: &dyn Fn(&Span) -> bool| {
-            let pairs = findings.iter().zip(episodes);
+            let pairs = findings.iter().zip(bugs);
             pairs.filter(|(_, it)| it.spans.iter().any(test)).map(|(finding, _)| finding).collect()
         };
         Self {
@@ -74,14 +68,14 @@ impl<'a> ReleaseChanges<'a> {
     }
 }
 
-fn as_json(chapters: &[ReleaseChanges], findings: &[Finding], sweep: &Sweep) -> Value {
+fn as_json(changes: &[ReleaseChanges], findings: &[Finding], sweep: &Sweep) -> Value {
     let ids = |findings: &[&Finding]| findings.iter().map(|it| json!(it.id)).collect::<Value>();
-    let releases = chapters.iter().map(|ReleaseChanges { version, had, broke, fixed }| {
+    let releases = changes.iter().map(|ReleaseChanges { version, had, broke, fixed }| {
         json!({"version": version, "had": ids(had), "broke": ids(broke), "fixed": ids(fixed)})
     });
-    let findings = findings.iter().zip(&sweep.episodes).map(|(finding, episode)| {
-        let mut object = finding_json(finding, episode.count);
-        object["spans"] = json!(episode.spans);
+    let findings = findings.iter().zip(&sweep.bugs).map(|(finding, bug)| {
+        let mut object = finding_json(finding, bug.count);
+        object["spans"] = json!(bug.spans);
         object
     });
     json!({
@@ -91,9 +85,9 @@ fn as_json(chapters: &[ReleaseChanges], findings: &[Finding], sweep: &Sweep) -> 
     })
 }
 
-fn as_text(chapters: &[ReleaseChanges], sweep: &Sweep, store: &Store) -> String {
+fn as_text(changes: &[ReleaseChanges], sweep: &Sweep, store: &Store) -> String {
     let mut lines = Vec::new();
-    for ReleaseChanges { version, had, broke, fixed } in chapters {
+    for ReleaseChanges { version, had, broke, fixed } in changes {
         let inherited =
             if had.is_empty() { String::new() } else { format!(", {} already wrong", had.len()) };
         lines.push(format!("{version}: {} broken, {} fixed{inherited}", broke.len(), fixed.len()));
@@ -106,31 +100,8 @@ fn as_text(chapters: &[ReleaseChanges], sweep: &Sweep, store: &Store) -> String 
     lines.push(format!(
         "{executed} of {outputs} outputs were new and were run; {inconclusive} were inconclusive."
     ));
-    if !sweep.episodes.is_empty() {
+    if !sweep.bugs.is_empty() {
         lines.push(format!("Witnesses are in {}.", store.root().display()));
     }
     lines.join("\n")
-}
-
-/// Episodes that share an id but not a history are stored apart, under numbered ids.
-fn store_episodes(
-    episodes: &[DatedBug],
-    selection: &Selection,
-    store: &Store,
-) -> Result<Vec<Finding>> {
-    let mut uses = BTreeMap::<String, u32>::new();
-    let store_one = |DatedBug { witness, spans, count }: &DatedBug| {
-        let id = store.canonical(witness.id());
-        let use_number = *uses.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        let id = if use_number == 1 { id } else { store.canonical(format!("{id}-{use_number}")) };
-        store.save(&id, witness)?;
-        store.set_count(&id, "history", *count)?;
-        store.update(&id, |finding| {
-            if finding.witness.case == witness.case && !finding.is_known() {
-                selection.record(spans, finding);
-            }
-        })?;
-        store.get(&id)
-    };
-    episodes.iter().map(store_one).collect()
 }

@@ -1,15 +1,16 @@
-//! The command line: one function for each command, and the exit status.
+//! The command line: one function for each command.
 
 mod arguments;
 mod bisect;
+mod cases;
 mod diff;
+mod exit;
 mod fuzz;
 mod history;
-mod releases;
+mod reduce;
 mod replay;
 mod results;
 mod setup;
-mod specimen;
 mod summary;
 
 use std::io::{ErrorKind, Write};
@@ -19,30 +20,9 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
-use crate::campaign;
-use crate::verdict::{BadInput, bad_input};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Clean = 0,
-    NewFinding = 1,
-    BadUsage = 2,
-    Inconclusive = 3,
-}
-
-impl Exit {
-    fn of(has_new_finding: bool, tally: &campaign::Tally) -> Self {
-        let [.., skipped] = tally.totals();
-        if has_new_finding {
-            Self::NewFinding
-        } else if tally.cases() == skipped {
-            eprintln!("Inconclusive: nothing was compared.");
-            Self::Inconclusive
-        } else {
-            Self::Clean
-        }
-    }
-}
+use self::exit::Outcome;
+use crate::verdict::bad_input;
+use crate::{process, progress, runner};
 
 /// Runs the `minifier_fuzz` command with this process's arguments.
 ///
@@ -56,29 +36,32 @@ pub fn main() -> ExitCode {
             let message = error.to_string();
             let cause = message.split("\n\n").next().unwrap_or_default();
             eprintln!("{}", cause.split_whitespace().collect::<Vec<_>>().join(" "));
-            return ExitCode::from(Exit::BadUsage as u8);
+            return ExitCode::from(exit::BAD_USAGE);
         }
     };
     let outcome = match &arguments.command {
-        Some(Command::Worker { role }) => campaign::work(role).map(|()| Exit::Clean),
+        Some(Command::Worker { role }) => runner::work(role).map(|()| Outcome::default()),
         _ => on_large_stack(arguments),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        if error.is::<BadInput>() { Exit::BadUsage } else { Exit::Inconclusive }
-    }) as u8)
+    ExitCode::from(exit::conclude(outcome))
 }
 
-/// Parsers recurse as deeply as their input nests.
-fn on_large_stack(arguments: Arguments) -> Result<Exit> {
-    campaign::stop_on_interrupt()?;
+/// The command line, for the record of a campaign.
+fn command_line() -> Vec<String> {
+    let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    std::iter::once(env!("CARGO_PKG_NAME").to_owned()).chain(arguments).collect()
+}
+
+fn on_large_stack(arguments: Arguments) -> Result<Outcome> {
+    progress::listen(|message| eprintln!("{message}"));
+    process::stop_on_interrupt()?;
     let thread = std::thread::Builder::new()
-        .stack_size(campaign::STACK_BYTES)
+        .stack_size(process::STACK_BYTES)
         .spawn(move || dispatch(&arguments))?;
     thread.join().map_err(|_| anyhow::anyhow!("the fuzzer itself panicked"))?
 }
 
-fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Result<Exit> {
+fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Result<Outcome> {
     let Some(command) = command else { return fuzz::campaign(cases, campaign, common) };
     if *cases != Default::default() || *campaign != Default::default() {
         return Err(bad_input!(
@@ -87,7 +70,7 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
     }
     match command {
         Command::Check { files } => fuzz::check(files, common),
-        Command::Reduce { file } => fuzz::reduce(file, common),
+        Command::Reduce { file } => reduce::reduce(file, common),
         Command::Generate { cases } => fuzz::generate(cases, common),
         Command::Replay { targets } => replay::replay(targets, common),
         Command::Mark(marking) => results::mark(marking, common),
@@ -95,7 +78,7 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
             bisect::bisect(targets, releases, *every_release, common)
         }
         Command::History { releases, cases } => history::history(releases, cases, common),
-        Command::Diff { old, new, cases } => diff::diff(old, new, cases, common),
+        Command::Diff { old, new, time, cases } => diff::diff(old, new, *time, cases, common),
         Command::Merge { dirs } => results::merge(dirs, common),
         Command::Report { dir } => results::report(dir.as_deref(), common),
         Command::Completions { shell } => {
@@ -106,7 +89,7 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
                 env!("CARGO_PKG_NAME"),
                 &mut script,
             );
-            print(&String::from_utf8_lossy(&script)).map(|()| Exit::Clean)
+            print(&String::from_utf8_lossy(&script)).map(|()| Outcome::default())
         }
         Command::Worker { .. } => unreachable!("workers start before this"),
     }

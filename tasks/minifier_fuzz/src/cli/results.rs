@@ -7,18 +7,13 @@ use serde_json::json;
 
 use super::arguments::{Common, Marking};
 use super::summary::{Summary, finding_json};
-use super::{Exit, print, print_json};
+use super::{Outcome, print, print_json};
 use crate::campaign::{self, Checkpoint, Shard};
 use crate::findings::{Report, Run, Store};
 use crate::stored;
 use crate::verdict::bad_input;
 
-pub fn open_existing(folder: &Path) -> Result<Store> {
-    folder.metadata().map_err(|error| bad_input!("{}: {error}", folder.display()))?;
-    Store::open(folder)
-}
-
-pub fn mark(marking: &Marking, common: &Common) -> Result<Exit> {
+pub fn mark(marking: &Marking, common: &Common) -> Result<Outcome> {
     let missing = || {
         bad_input!(
             "{} is no finding's folder, nor an id in {}",
@@ -26,7 +21,8 @@ pub fn mark(marking: &Marking, common: &Common) -> Result<Exit> {
             common.out().display()
         )
     };
-    let (store, finding) = common.finding(&marking.finding)?.ok_or_else(missing)?;
+    let (store, finding) =
+        Store::open_finding(&marking.finding, common.out())?.ok_or_else(missing)?;
     let mut id = finding.id;
     if let Some(original) = &marking.duplicate_of {
         if *original == id {
@@ -38,6 +34,9 @@ pub fn mark(marking: &Marking, common: &Common) -> Result<Exit> {
         id.clone_from(original);
     }
     store.update(&id, |finding| {
+        if marking.status.is_some() {
+            finding.accept_regressions();
+        }
         let triage = &mut finding.triage;
         triage.status = marking.status.unwrap_or(triage.status);
         for (field, given) in [
@@ -53,17 +52,17 @@ pub fn mark(marking: &Marking, common: &Common) -> Result<Exit> {
         true => print_json(&finding_json(&finding, finding.count()))?,
         false => print(&format!("{id} is {}: {}", finding.triage.status, finding.title()))?,
     }
-    Ok(Exit::Clean)
+    Ok(Outcome::default())
 }
 
-pub fn merge(folders: &[PathBuf], common: &Common) -> Result<Exit> {
+pub fn merge(folders: &[PathBuf], common: &Common) -> Result<Outcome> {
     let store = Store::open(common.out())?;
-    let record = campaign::merge(folders, &store)?;
+    let record = campaign::merge(super::command_line(), folders, &store, common.minifier_spec()?)?;
     Summary::new(&record, &store, None)?.show(common.json)
 }
 
-pub fn report(folder: Option<&Path>, common: &Common) -> Result<Exit> {
-    let store = open_existing(folder.unwrap_or(common.out()))?;
+pub fn report(folder: Option<&Path>, common: &Common) -> Result<Outcome> {
+    let store = Store::open_existing(folder.unwrap_or(common.out()))?;
     let run = |record: Checkpoint| Run {
         command: shlex::try_join(record.command.iter().map(String::as_str)).unwrap_or_default(),
         minifier: record.versions.get("minifier").cloned().unwrap_or_default(),
@@ -97,5 +96,5 @@ pub fn report(folder: Option<&Path>, common: &Common) -> Result<Exit> {
         true => print_json(&json!({"written": written}))?,
         false => print(&format!("Wrote {}", written.join(", ")))?,
     }
-    Ok(Exit::Clean)
+    Ok(Outcome::default())
 }

@@ -1,47 +1,15 @@
 //! From flags to a plan.
 
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::arguments::{Cases, Common};
-use crate::campaign::{Origin, Plan, Source};
+use super::arguments::Common;
 use crate::case::{Case, Options};
-use crate::findings::{Finding, Store};
-use crate::generate::Mode;
 use crate::minifier::{Family, Minified, MinifierSpec, Request};
+use crate::triage::{Origin, Plan};
 use crate::verdict::bad_input;
-
-const DEFAULT_SEEDS: u64 = 10_000;
-
-impl Cases {
-    pub fn origin(&self) -> Result<Origin> {
-        let existing = |path: &PathBuf| match path.metadata() {
-            Ok(_) => Ok(path.clone()),
-            Err(error) => Err(bad_input!("{}: {error}", path.display())),
-        };
-        Ok(match self {
-            Self { corpus: Some(path), .. } => Origin::Corpus(existing(path)?),
-            Self { splice: Some(path), .. } => Origin::Splice(existing(path)?),
-            Self { contexts: true, .. } => Origin::Generated(Mode::Contexts),
-            Self { scopes: true, .. } => Origin::Generated(Mode::Scopes),
-            _ => Origin::Generated(Mode::Programs),
-        })
-    }
-
-    pub fn numbers(&self, source: &Source) -> Range<u64> {
-        let first = self.seed.unwrap_or_default();
-        let count =
-            self.iterations.map_or(if self.seed.is_some() { 1 } else { DEFAULT_SEEDS }, u64::from);
-        source
-            .count()
-            .map(|count| 0..count)
-            .or(self.seeds.clone())
-            .unwrap_or(first..first.saturating_add(count))
-    }
-}
 
 impl Common {
     pub fn out(&self) -> &Path {
@@ -70,15 +38,15 @@ impl Common {
         }
     }
 
-    pub fn subject(&self) -> Result<MinifierSpec> {
-        let subject = MinifierSpec::resolve(self.minifier_spec()?.unwrap_or("oxc"))?;
-        self.try_native_options(&subject)?;
-        Ok(subject)
+    pub fn minifier(&self) -> Result<MinifierSpec> {
+        let minifier = MinifierSpec::resolve(self.minifier_spec()?.unwrap_or("oxc"))?;
+        self.try_native_options(&minifier)?;
+        Ok(minifier)
     }
 
     /// A misspelt option would otherwise be reported as rejected input.
-    pub fn try_native_options(&self, subject: &MinifierSpec) -> Result<()> {
-        if subject.family == Family::Cmd
+    pub fn try_native_options(&self, minifier: &MinifierSpec) -> Result<()> {
+        if minifier.family == Family::Cmd
             && (self.minifier_options.is_some() || self.options.is_some())
         {
             return Err(bad_input!("a cmd: minifier takes its options in its own command"));
@@ -87,7 +55,7 @@ impl Common {
             return Ok(());
         }
         let case = Case { source: "0".to_owned(), options: self.options(), ..Case::default() };
-        match subject.start()?.minify(&Request::new(&case, Duration::from_secs(60)))? {
+        match minifier.start()?.minify(&Request::new(&case, Duration::from_secs(60)))? {
             Minified::Rejected(cause) | Minified::Crashed(cause) => {
                 Err(bad_input!("--minifier-options: {}", cause.lines().next().unwrap_or_default()))
             }
@@ -114,21 +82,7 @@ impl Common {
         }
     }
 
-    pub fn plan_for(&self, origin: Origin, subject: &MinifierSpec) -> Plan {
-        self.plan(origin, subject.to_string(), subject.family)
-    }
-
-    /// The finding that `name` is the folder or the id of, and the store that holds it.
-    pub fn finding(&self, name: &Path) -> Result<Option<(Store, Finding)>> {
-        for folder in [name.to_owned(), self.out().join(name)] {
-            if Store::read_folder(&folder)?.is_some() {
-                let folder = folder.canonicalize()?;
-                let store = Store::open(folder.parent().unwrap_or(&folder))?;
-                let finding =
-                    store.get(&folder.file_name().unwrap_or_default().to_string_lossy())?;
-                return Ok(Some((store, finding)));
-            }
-        }
-        Ok(None)
+    pub fn plan_for(&self, origin: Origin, minifier: &MinifierSpec) -> Plan {
+        self.plan(origin, minifier.to_string(), minifier.family)
     }
 }

@@ -3,11 +3,13 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Exit, print, print_json};
-use crate::campaign::{Baseline, CaseResult, Checkpoint, Origin, Tally};
+use super::{Outcome, print, print_json};
+use crate::campaign::{Baseline, CaseResult, Checkpoint};
 use crate::findings::{Finding, Store};
 use crate::generate::Mode;
 use crate::oracle::Remark;
+use crate::runner::Tally;
+use crate::triage::Origin;
 use crate::verdict::Evidence;
 
 const MAX_LISTED: usize = 40;
@@ -38,7 +40,15 @@ pub fn finding_json(finding: &Finding, count: u64) -> Value {
         "goal": witness.case.goal, "flags": witness.case.options.flags(), "origin": witness.origin,
         "confirmed": witness.failure.evidence != Evidence::Unconfirmed, "detail": witness.failure.detail,
         "expected": witness.failure.expected, "actual": witness.failure.actual,
+        "blame": witness.blame.clone().unwrap_or_default(), "regressions": finding.regressions,
+        "passes_on": witness.passes_on,
+        "variants": Vec::from_iter(finding.variants.iter().map(|it| &it.case.source)),
     })
+}
+
+pub fn finding_line(finding: &Finding, count: u64) -> String {
+    let regression = if finding.regressions.is_empty() { "" } else { "Regression: " };
+    format!("  {} {count:>5}x  {regression}{}", finding.id, finding.title())
 }
 
 impl<'a> Summary<'a> {
@@ -48,20 +58,31 @@ impl<'a> Summary<'a> {
         baseline: Option<&'a Baseline>,
     ) -> Result<Self> {
         let mut findings = record.stored_findings(store)?;
-        findings.sort_by_key(|(finding, count)| (finding.is_known(), std::cmp::Reverse(*count)));
+        findings.sort_by_key(|(finding, count)| {
+            (!finding.is_news_on(&record.plan.minifier), std::cmp::Reverse(*count))
+        });
         Ok(Self { record, store, baseline, findings })
     }
 
-    pub fn show(&self, json: bool) -> Result<Exit> {
+    pub fn show(&self, json: bool) -> Result<Outcome> {
         if json {
             print_json(&self.json())?
         } else {
             print(&self.lines().join("\n"))?
         }
-        Ok(Exit::of(
-            self.findings.iter().any(|(finding, _)| !finding.is_known()),
-            &self.record.tally,
-        ))
+        let Checkpoint { tally, finished, plan, .. } = self.record;
+        let unexamined = tally.remarks.get(Remark::Unsaved) + tally.remarks.get(Remark::Resembling);
+        let doubts = [
+            (!finished, "it stopped early"),
+            (unexamined > 0, "some failures were neither examined nor stored"),
+        ];
+        Ok(Outcome {
+            incomplete: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)),
+            ..Outcome::of(
+                self.findings.iter().any(|(finding, _)| finding.is_news_on(&plan.minifier)),
+                tally,
+            )
+        })
     }
 
     fn json(&self) -> Value {
@@ -134,6 +155,8 @@ impl<'a> Summary<'a> {
                 let (total, worst) = (count(Remark::SecondPassBytes), tally.remarks.worst_second_pass_bytes);
                 format!("{} not a fixed point: second passes save {total} bytes in all, {worst} at worst", count(Remark::NotFixedPoint))
             }),
+            when(Remark::InputThrew, "equivalent inputs ended with an exception, so only what came before it was compared"),
+            when(Remark::ShowedNothing, "equivalent inputs logged nothing and left nothing behind"),
             when(Remark::NoTarget, "had a target that this minifier is not given, so none was checked"),
             when(Remark::NoSourceMap, "came without a source map, so none was checked"),
             when(Remark::Resembling, "failures resemble a frequent finding, so they were not reduced or counted under any"),
@@ -150,7 +173,11 @@ impl<'a> Summary<'a> {
     }
 
     fn findings(&self) -> Vec<String> {
-        let new: Vec<_> = self.findings.iter().filter(|(finding, _)| !finding.is_known()).collect();
+        let new: Vec<_> = self
+            .findings
+            .iter()
+            .filter(|(finding, _)| finding.is_news_on(&self.record.plan.minifier))
+            .collect();
         if self.findings.is_empty() {
             return Vec::new();
         }
@@ -161,7 +188,7 @@ impl<'a> Summary<'a> {
             new.len()
         )];
         for (finding, count) in new.iter().take(MAX_LISTED) {
-            lines.push(format!("  {} {count:>5}×  {}", finding.id, finding.title()));
+            lines.push(finding_line(finding, *count));
         }
         if new.len() > MAX_LISTED {
             lines.push(format!(

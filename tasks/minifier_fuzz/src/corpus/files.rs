@@ -9,8 +9,9 @@ use walkdir::WalkDir;
 
 use crate::case::{Case, Goal, Options};
 use crate::process::{Reply, Server, own_worker};
+use crate::stored;
 use crate::syntax::{self, MAX_SOURCE_BYTES, SuiteCase};
-use crate::verdict::bad_input;
+use crate::verdict::{Skip, bad_input};
 
 /// What Terser's test runner gives its cases. As plain properties, a case may declare them again.
 const SUITE_GLOBALS: &str = "for (const [name, value] of Object.entries({
@@ -21,12 +22,18 @@ const SUITE_GLOBALS: &str = "for (const [name, value] of Object.entries({
   fail() { console.log('FAIL'); },
 })) Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });";
 
+/// TypeScript and JSX are read only to be counted.
+const EXTENSIONS: &[&str] = &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
+
 pub const DEPTH_ROLE: &str = "parse";
+
+/// The reason to count a file under, and its particulars.
+pub type Unreadable = (Skip, String);
 
 pub struct Entry {
     pub name: String,
     /// Or why it cannot be read.
-    pub case: Result<Case, String>,
+    pub case: Result<Case, Unreadable>,
 }
 
 /// Tries a parse in a worker with a small stack. Operators nest without brackets, and a stack
@@ -57,47 +64,48 @@ fn read_text(path: &Path, probe: &mut DepthProbe) -> Result<(String, Goal), Stri
     if fs::metadata(path).is_ok_and(|file| file.len() > MAX_SOURCE_BYTES as u64) {
         return Err(format!("larger than the limit of {} MB", MAX_SOURCE_BYTES >> 20));
     }
-    let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
-    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
-    let goal =
-        if path.extension().is_some_and(|end| end == "mjs") { Goal::Module } else { Goal::Script };
-    syntax::check_limits(text)?;
-    probe.check(text, goal)?;
-    Ok((text.to_owned(), goal))
+    let text = stored::read_text(path).map_err(|error| error.to_string())?;
+    let goal = match path.extension().and_then(|end| end.to_str()) {
+        Some("mjs") => Goal::Module,
+        Some("cjs") => Goal::CommonJs,
+        _ => Goal::Script,
+    };
+    syntax::check_limits(&text)?;
+    probe.check(&text, goal)?;
+    Ok((text, goal))
 }
 
-/// One program that the user named. `*.mjs` is a module, and anything else a script.
-pub fn read_program(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
-    let (source, goal) =
-        read_text(path, probe).map_err(|cause| bad_input!("{}: {cause}", path.display()))?;
+/// Packages and suites keep modules in `.js` files, so the text has the last word on the goal.
+fn program(source: String, goal: Goal, options: &Options) -> Result<Case, Unreadable> {
+    if let Some(language) = syntax::dialect(&source) {
+        return Err((
+            Skip::NotJavaScript,
+            format!("it is {language}: compile it to JavaScript first"),
+        ));
+    }
+    let goal = if goal == Goal::Script && syntax::is_module(&source) { Goal::Module } else { goal };
     Ok(Case { source, goal, options: options.clone(), prelude: String::new() })
+}
+
+/// One program that the user named.
+pub fn read_program(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
+    let read = read_text(path, probe);
+    read.and_then(|(source, goal)| program(source, goal, options).map_err(|(_, cause)| cause))
+        .map_err(|cause| bad_input!("{}: {cause}", path.display()))
 }
 
 /// Every case under `root`, in name order. Suite cases without `expect_stdout` are left out if
 /// `runnable_only`.
 pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Result<Vec<Entry>> {
     let (mut entries, mut probe) = (Vec::new(), DepthProbe::new());
-    let case = |source: String, goal: Goal, prelude: String| {
-        // Packages and suites keep modules in `.js` files.
-        let only_a_module = || {
-            syntax::validate(&source, goal).is_err()
-                && syntax::validate(&source, Goal::Module).is_ok()
-        };
-        let goal =
-            if (source.contains("import") || source.contains("export") || source.contains("await"))
-                && only_a_module()
-            {
-                Goal::Module
-            } else {
-                goal
-            };
-        Case { source, goal, options: options.clone(), prelude }
-    };
     for file in WalkDir::new(root).sort_by_file_name() {
         let file = file.map_err(|error| bad_input!("{error}"))?;
         let path = file.path();
-        let is_javascript =
-            path.extension().is_some_and(|end| end == "js" || end == "mjs" || end == "cjs");
+        let is_declarations =
+            path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(".d"));
+        let is_javascript = path.extension().is_some_and(|end| {
+            EXTENSIONS.iter().any(|it| end == *it && !(it.ends_with("ts") && is_declarations))
+        });
         if !path.is_file() || !(is_javascript || file.depth() == 0) {
             continue;
         }
@@ -108,21 +116,22 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
         let (text, goal) = match read_text(path, &mut probe) {
             Ok(read) => read,
             Err(cause) => {
-                entries.push(Entry { name: name.into_owned(), case: Err(cause) });
+                entries
+                    .push(Entry { name: name.into_owned(), case: Err((Skip::Unreadable, cause)) });
                 continue;
             }
         };
         let Some(suite) = syntax::read_suite(&text) else {
-            entries
-                .push(Entry { name: name.into_owned(), case: Ok(case(text, goal, String::new())) });
+            entries.push(Entry { name: name.into_owned(), case: program(text, goal, options) });
             continue;
         };
         for SuiteCase { name: case_name, input, prepend_code, runnable } in suite {
             if runnable || (!runnable_only && input.is_some()) {
-                let input = input.ok_or_else(|| "the case has no readable input".to_owned());
-                let read = input.map(|input| {
-                    case(format!("{prepend_code}\n{input}"), goal, SUITE_GLOBALS.to_owned())
-                });
+                let input = input
+                    .ok_or_else(|| (Skip::Unreadable, "the case has no readable input".to_owned()));
+                let read = input
+                    .and_then(|input| program(format!("{prepend_code}\n{input}"), goal, options));
+                let read = read.map(|case| Case { prelude: SUITE_GLOBALS.to_owned(), ..case });
                 entries.push(Entry { name: format!("{name}:{case_name}"), case: read });
             }
         }

@@ -4,6 +4,6 @@ mod files;
 mod seeds;
 mod splice;
 
-pub use files::{DEPTH_ROLE, DepthProbe, Entry, read_corpus, read_program};
+pub use files::{DEPTH_ROLE, DepthProbe, Entry, Unreadable, read_corpus, read_program};
 pub use seeds::{Seed, read_seeds};
 pub use splice::Splicer;

@@ -75,6 +75,11 @@ impl Splicer {
         Ok(Self { stock, avoid })
     }
 
+    /// The programs that grafts are made in and taken from.
+    pub fn stock(&self) -> impl Iterator<Item = &Case> {
+        self.stock.iter().map(|(case, _)| case)
+    }
+
     pub fn case(&self, seed: u64) -> Case {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let (host, host_sites) = self.stock.choose(&mut rng).expect("the stock is not empty");

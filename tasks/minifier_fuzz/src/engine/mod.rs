@@ -12,13 +12,27 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Goal;
+use crate::process::{Phase, measure};
+use crate::syntax::{self, TopLevel};
 use crate::verdict::Skip;
 
-const HARNESS: &str = include_str!("../../js/harness.js");
+/// The only modules that a program can import: those spelt out after this.
+pub const INLINE_MODULE: &str = "data:text/javascript,";
 
 /// One of the shipped modules that exports a single function, as an expression.
 pub fn as_expression(module: &str) -> String {
     format!("({})", module.replacen("export default ", "", 1))
+}
+
+/// A function that takes the engine's own helpers and installs the harness.
+fn harness() -> String {
+    let [install, describer, host] = [
+        include_str!("../../js/harness.js"),
+        include_str!("../../js/describe.js"),
+        include_str!("../../js/host.js"),
+    ]
+    .map(as_expression);
+    format!("(engine => {install}(engine, {describer}, {host}))")
 }
 
 pub trait Engine {
@@ -28,14 +42,58 @@ pub trait Engine {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Program<'a> {
-    pub source: Cow<'a, str>,
-    pub goal: Goal,
-    pub prelude: Cow<'a, str>,
+    source: Cow<'a, str>,
+    /// A script or a module.
+    goal: Goal,
+    prelude: Cow<'a, str>,
+    /// A script's top-level `let`, `const` and `class`, which the global object does not show.
+    lexical: Vec<String>,
     /// In units of 10,000 calls and backward jumps.
-    pub fuel: u32,
-    /// Programs with the same session may share a realm, which is several times cheaper. A script
-    /// then runs as indirect `eval`, so any difference must be confirmed without a session.
-    pub session: Option<u64>,
+    fuel: u32,
+    session: Option<u64>,
+}
+
+impl<'a> Program<'a> {
+    /// Programs with the same `session` share a realm, which is several times cheaper. A script
+    /// then runs as indirect `eval`, so one that could tell the difference gets a new realm.
+    pub fn new(
+        source: &'a str,
+        goal: Goal,
+        prelude: &'a str,
+        fuel: u32,
+        session: Option<u64>,
+    ) -> Self {
+        let session = session.filter(|_| prelude.is_empty());
+        let program = Self {
+            source: source.into(),
+            goal,
+            prelude: prelude.into(),
+            lexical: vec![],
+            fuel,
+            session,
+        };
+        match goal {
+            Goal::Module => program,
+            Goal::CommonJs => {
+                let body =
+                    source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}"));
+                let function = "function (exports, require, module, __filename, __dirname)";
+                let source = format!("({function} {{{body}\n}}).apply(...$commonJs());").into();
+                Self { source, goal: Goal::Script, session: None, ..program }
+            }
+            Goal::Script => match measure(Phase::Parse, || syntax::top_level(source)) {
+                Ok(TopLevel { lexical, runs_alike_as_eval }) => {
+                    Self { lexical, session: session.filter(|_| runs_alike_as_eval), ..program }
+                }
+                Err(_) => Self { session: None, ..program },
+            },
+        }
+    }
+
+    #[cfg(test)]
+    pub fn source(&self) -> &str {
+        &self.source
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,12 +107,14 @@ pub enum Run {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
-    /// A line for each `console.log` call.
+    /// A line for each call of a method of `console`.
     pub log: String,
-    /// Empty when the program ran to its end.
+    /// A line for each exception or rejection that nothing handled.
     pub ending: String,
-    /// A line for each export of a module or new global of a script.
+    /// A line for each export, new global, and top-level `let`, `const` or `class` of a script.
     pub bindings: String,
+    /// The global or module that the program died for want of, if it is known.
+    pub missing: String,
     /// Zero on an engine that has a clock in place of fuel.
     #[serde(default)]
     pub fuel_used: u32,
@@ -63,7 +123,6 @@ pub struct Trace {
 impl fmt::Display for Trace {
     /// The log and the ending.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.log)?;
-        if self.ending.is_empty() { Ok(()) } else { writeln!(f, "{}", self.ending) }
+        write!(f, "{}{}", self.log, self.ending)
     }
 }

@@ -1,15 +1,16 @@
 //! QuickJS in this process. Only workers and tests use it directly.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
+use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::promise::PromiseState;
 use rquickjs::{
     Coerced, Context, Ctx, Function, Module, Object, Persistent, Runtime, Value, WriteOptions, qjs,
 };
 
-use super::{Engine, HARNESS, Program, Run, Trace};
+use super::{Engine, INLINE_MODULE, Program, Run, Trace, harness};
 use crate::case::Goal;
 use crate::process::{Phase, measure, switch_phase};
 use crate::verdict::Skip;
@@ -26,12 +27,60 @@ pub struct QuickJs {
 
 /// Fields drop in order, and values must go before the runtime that owns them.
 struct Realm {
-    harness: Persistent<Object<'static>>,
+    harness: Harness,
     indirect_eval: Persistent<Function<'static>>,
     context: Context,
     /// Below zero once the program has been interrupted.
     fuel: Rc<Cell<i64>>,
     runs: u32,
+}
+
+/// Shared with the runtime's callbacks, and emptied before the runtime is freed.
+#[derive(Clone, Default)]
+struct Harness(Rc<RefCell<Option<Persistent<Object<'static>>>>>);
+
+impl Harness {
+    fn method<'js>(&self, ctx: &Ctx<'js>, name: &str) -> rquickjs::Result<Function<'js>> {
+        self.0.borrow().clone().ok_or(rquickjs::Error::Unknown)?.restore(ctx)?.get(name)
+    }
+}
+
+impl Resolver for Harness {
+    fn resolve<'js>(
+        &mut self,
+        _: &Ctx<'js>,
+        _: &str,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<String> {
+        Ok(name.to_owned())
+    }
+}
+
+impl Loader for Harness {
+    fn load<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<Module<'js>> {
+        let Some(text) = name.strip_prefix(INLINE_MODULE) else {
+            return Err(
+                ctx.throw(self.method(ctx, "refuse")?.call((format!("import({name:?})"),))?)
+            );
+        };
+        Module::declare(
+            ctx.clone(),
+            name,
+            percent_encoding::percent_decode_str(text).collect::<Vec<_>>(),
+        )
+    }
+}
+
+impl Drop for Realm {
+    fn drop(&mut self) {
+        self.harness.0.take();
+    }
 }
 
 impl QuickJs {
@@ -41,7 +90,7 @@ impl QuickJs {
         let harness_bytecode = Context::full(&Runtime::new()?)?.with(|ctx| {
             let options =
                 WriteOptions { strip_source: true, strip_debug: true, ..Default::default() };
-            Module::declare(ctx, "harness", HARNESS)?.write(options)
+            Module::declare(ctx, "harness", format!("export default {}", harness()))?.write(options)
         })?;
         Ok(Self { shared: None, harness_bytecode })
     }
@@ -55,25 +104,33 @@ impl QuickJs {
         let fuel = Rc::new(Cell::new(i64::MAX));
         let gauge = Rc::clone(&fuel);
         runtime.set_interrupt_handler(Some(Box::new(move || gauge.replace(gauge.get() - 1) <= 0)));
+        let harness = Harness::default();
+        runtime.set_loader(harness.clone(), harness.clone());
+        let tracker = harness.clone();
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(
+            move |ctx, promise, reason, handled| {
+                let track = tracker.method(&ctx, "trackRejection");
+                // It fails only when fuel or memory is gone, which the run notices by itself.
+                if track.and_then(|it| it.call::<_, ()>((promise, reason, handled))).is_err() {
+                    ctx.catch();
+                }
+            },
+        )));
         let context = Context::full(&runtime)?;
-        let (harness, indirect_eval) = context.with(|ctx| {
+        let indirect_eval = context.with(|ctx| {
             // SAFETY: this process wrote the bytecode, and `self` outlives every realm.
             let (module, _) =
                 unsafe { Module::load(ctx.clone(), &self.harness_bytecode) }?.eval()?;
-            let is_proxy = Function::new(ctx.clone(), |value: Value| value.is_proxy())?;
-            let is_error = Function::new(ctx.clone(), |value: Value| value.is_error())?;
+            let engine = Object::new(ctx.clone())?;
             let tracing =
                 |starts: bool| switch_phase(if starts { Phase::Trace } else { Phase::Execute });
-            let harness: Object = module.get::<_, Function>("default")?.call((
-                is_proxy,
-                is_error,
-                Function::new(ctx.clone(), tracing)?,
-            ))?;
+            engine.set("isProxy", Function::new(ctx.clone(), |value: Value| value.is_proxy()))?;
+            engine.set("isError", Function::new(ctx.clone(), |value: Value| value.is_error()))?;
+            engine.set("tracing", Function::new(ctx.clone(), tracing))?;
             let indirect_eval: Function = ctx.globals().get("eval")?;
-            rquickjs::Result::Ok((
-                Persistent::save(&ctx, harness),
-                Persistent::save(&ctx, indirect_eval),
-            ))
+            let installed: Object = module.get::<_, Function>("default")?.call((engine,))?;
+            harness.0.replace(Some(Persistent::save(&ctx, installed)));
+            rquickjs::Result::Ok(Persistent::save(&ctx, indirect_eval))
         })?;
         Ok(Realm { harness, indirect_eval, context, fuel, runs: 0 })
     }
@@ -81,7 +138,22 @@ impl QuickJs {
 
 impl Engine for QuickJs {
     fn run(&mut self, program: &Program) -> Result<Run> {
-        let session = program.session.filter(|_| program.prelude.is_empty());
+        // A realm keeps each module that it has imported, with its state.
+        let session = program.session.filter(|_| !program.source.contains(INLINE_MODULE));
+        match self.run_in(session, program)? {
+            // Its top-level `let` could not be read.
+            Run::Finished(trace)
+                if session.is_some() && !trace.ending.is_empty() && !program.lexical.is_empty() =>
+            {
+                self.run_in(None, program)
+            }
+            run => Ok(run),
+        }
+    }
+}
+
+impl QuickJs {
+    fn run_in(&mut self, session: Option<u64>, program: &Program) -> Result<Run> {
         let mut realm = match self.shared.take_if(|(current, _)| Some(*current) == session) {
             Some((_, realm)) => realm,
             None => measure(Phase::MakeContexts, || self.new_realm())
@@ -111,41 +183,41 @@ impl Engine for QuickJs {
 impl Realm {
     /// Also says whether the realm is fit for another program.
     fn execute(&self, ctx: &Ctx, program: &Program, shared: bool) -> rquickjs::Result<(Run, bool)> {
-        let harness = self.harness.clone().restore(ctx)?;
-        let method = |name: &str| harness.get::<_, Function>(name);
-        let threw = || method("threw")?.call::<_, ()>((ctx.catch(),));
-        let invalid = || Ok((Run::Invalid(ctx.catch().get::<Coerced<String>>()?.0), true));
+        let method = |name: &str| self.harness.method(ctx, name);
+        let invalid = || Ok((Run::Invalid(ctx.catch().get::<Coerced<String>>()?.0), false));
         if !program.prelude.is_empty() && eval_script(ctx, &program.prelude, 0).is_err() {
-            threw()?;
+            method("threw")?.call::<_, ()>((ctx.catch(),))?;
         }
 
-        let mut module = None;
+        let (mut module, mut readers) = (None, shared.then(Vec::new));
         if program.goal == Goal::Module {
             let Ok(declared) = Module::declare(ctx.clone(), "case", &*program.source) else {
                 return invalid();
             };
             let Ok(evaluated) = declared.eval() else { return invalid() };
             module = Some(evaluated);
-        } else if self.start_script(ctx, &program.source, shared).is_err() {
+        } else if let Ok(given) = self.start_script(ctx, program, shared) {
+            readers = given;
+        } else {
             let error = ctx.catch();
             // Compiling apart costs a second parse, so it is done only to explain a failure.
             if eval_script(ctx, &program.source, qjs::JS_EVAL_FLAG_COMPILE_ONLY).is_err() {
                 return invalid();
             }
-            ctx.throw(error);
-            threw()?;
+            method("threw")?.call::<_, ()>((error,))?;
         }
 
+        let mut pending = module.as_ref().map(|(_, done)| done);
         loop {
-            while self.fuel.get() >= 0 && ctx.drain_jobs().is_err() {
-                ctx.catch();
+            self.drain_jobs(ctx);
+            if let Some(done) = pending.take_if(|done| done.state() != PromiseState::Pending)
+                && matches!(done.result::<Value>(), Some(Err(_)))
+            {
+                method("moduleThrew")?.call::<_, ()>((ctx.catch(),))?;
             }
-            if self.fuel.get() < 0 || !method("runTimer")?.call::<_, bool>(())? {
+            if self.fuel.get() < 0 || !method("nextTurn")?.call::<_, bool>(())? {
                 break;
             }
-        }
-        if module.as_ref().is_some_and(|(_, done)| matches!(done.result::<Value>(), Some(Err(_)))) {
-            threw()?;
         }
 
         switch_phase(Phase::Trace);
@@ -154,29 +226,39 @@ impl Realm {
             self.fuel.set(i64::MAX);
         }
         let namespace = module.as_ref().map(|(module, _)| module.namespace()).transpose()?;
-        let parts: Vec<rquickjs::String> = method("finish")?.call((namespace,))?;
+        method("describeBindings")?.call::<_, ()>((namespace, program.lexical.clone(), readers))?;
+        self.drain_jobs(ctx);
+        let parts: Vec<rquickjs::String> = method("finish")?.call(())?;
         let part = |index: usize| lossy(&parts[index]);
-        let (log, mut ending, bindings, exhausted) = (part(0)?, part(1)?, part(2)?, part(3)?);
-        if !exhausted.is_empty()
-            && let Ok(skip) = serde_json::from_value(exhausted.into())
+        if !part(4)?.is_empty()
+            && let Ok(skip) = serde_json::from_value(part(4)?.into())
         {
             return Ok((Run::Exhausted(skip), false));
         }
-        if ending.is_empty()
-            && module.is_some_and(|(_, done)| done.state() == PromiseState::Pending)
-        {
-            ending = "never finished".to_owned();
-        }
-        let reusable = shared && method("clean")?.call(())?;
-        Ok((Run::Finished(Trace { log, ending, bindings, fuel_used }), reusable))
+        let ending = part(1)? + if pending.is_some() { "never finished\n" } else { "" };
+        let trace =
+            Trace { log: part(0)?, ending, bindings: part(2)?, missing: part(3)?, fuel_used };
+        Ok((Run::Finished(trace), shared && method("clean")?.call(())?))
     }
 
-    fn start_script(&self, ctx: &Ctx, source: &str, shared: bool) -> rquickjs::Result<()> {
-        if shared {
-            self.indirect_eval.clone().restore(ctx)?.call((source,))
-        } else {
-            eval_script(ctx, source, 0)
+    fn drain_jobs(&self, ctx: &Ctx) {
+        while self.fuel.get() >= 0 && ctx.drain_jobs().is_err() {
+            ctx.catch();
         }
+    }
+
+    /// In a shared realm, returns a function that reads each top-level `let`, `const` and `class`.
+    fn start_script<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        Program { source, lexical, .. }: &Program,
+        shared: bool,
+    ) -> rquickjs::Result<Option<Vec<Function<'js>>>> {
+        if !shared {
+            return eval_script(ctx, source, 0).map(|()| None);
+        }
+        let readers: String = lexical.iter().map(|name| format!("() => {name},")).collect();
+        self.indirect_eval.clone().restore(ctx)?.call((format!("{source}\n;[{readers}]"),))
     }
 }
 

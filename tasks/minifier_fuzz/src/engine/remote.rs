@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::Serialize;
 
-use super::{Engine, HARNESS, Program, Run, as_expression};
+use super::{Engine, Program, Run, harness};
 use crate::process::{Node, Phase, Reply, Server, measure, own_worker};
 use crate::verdict::Skip;
 
@@ -18,14 +17,8 @@ pub struct Remote {
     server: Server,
     runs_per_process: u32,
     runs: u32,
-}
-
-#[derive(Serialize)]
-struct Request<'a> {
-    #[serde(flatten)]
-    program: &'a Program<'a>,
-    /// V8 counts no fuel. This is several times what QuickJS takes to burn it.
-    milliseconds: u64,
+    /// Fuel is not burnt inside a built-in, so an engine that counts it has a time limit too.
+    counts_fuel: bool,
 }
 
 impl Remote {
@@ -34,6 +27,7 @@ impl Remote {
             server: Server::new(|| own_worker(QUICKJS_ROLE)),
             runs_per_process: u32::MAX,
             runs: 0,
+            counts_fuel: true,
         }
     }
 
@@ -45,9 +39,8 @@ impl Remote {
             "--max-semi-space-size=2",
             "--single-threaded-gc",
         ];
-        let server =
-            Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&as_expression(HARNESS)])));
-        Self { server, runs_per_process: RUNS_PER_NODE, runs: 0 }
+        let server = Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&harness()])));
+        Self { server, runs_per_process: RUNS_PER_NODE, runs: 0, counts_fuel: false }
     }
 }
 
@@ -57,11 +50,14 @@ impl Engine for Remote {
         if self.runs.is_multiple_of(self.runs_per_process) {
             self.server.stop();
         }
+        // Several times what QuickJS takes to burn the fuel.
         let milliseconds = 300 + u64::from(program.fuel) / 4 + program.source.len() as u64 / 1000;
-        // Fuel is not burnt inside a built-in, so a clock is the last resort.
-        let watchdog = Duration::from_millis(5000 + 4 * milliseconds);
-        let request = Request { program, milliseconds };
-        Ok(match measure(Phase::Execute, || self.server.ask(&request, watchdog))? {
+        let limit = Duration::from_millis(if self.counts_fuel {
+            5000 + 4 * milliseconds
+        } else {
+            milliseconds
+        });
+        Ok(match measure(Phase::Execute, || self.server.ask(program, limit))? {
             Reply::Answer(run) => run,
             Reply::TimedOut => Run::Exhausted(Skip::OutOfFuel),
             Reply::Died(cause) if cause.contains("memory") => Run::Exhausted(Skip::OutOfMemory),

@@ -1,15 +1,16 @@
 //! One distinct bug, with its smallest witness.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use strum::Display;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::signature::signature;
-use crate::case::{Case, Compress, Goal, Options};
-use crate::minifier::Family;
-use crate::verdict::{Failure, FailureKind};
+use crate::case::Case;
+use crate::syntax::features;
+use crate::triage::Witness;
+
+/// How many witnesses a finding keeps besides its main one.
+const MAX_VARIANTS: usize = 3;
 
 #[derive(
     Debug,
@@ -23,7 +24,8 @@ use crate::verdict::{Failure, FailureKind};
     Serialize,
     Deserialize,
     Display,
-    clap::ValueEnum,
+    strum::EnumString,
+    strum::VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -58,25 +60,6 @@ impl std::fmt::Display for Span {
     }
 }
 
-/// A failing case, and how to fail it again.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Witness {
-    /// As `--minifier` takes it.
-    pub minifier: String,
-    pub family: Family,
-    pub case: Case,
-    pub failure: Failure,
-    pub reduced: bool,
-    /// The case before reduction.
-    pub input: Case,
-    /// The seed or file that the input came from.
-    pub origin: String,
-    /// The edits that `--edits` made to get the input.
-    pub edits: Vec<String>,
-    pub no_assumptions: bool,
-    pub versions: BTreeMap<String, String>,
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub id: String,
@@ -90,8 +73,14 @@ pub struct Finding {
     pub replays: BTreeMap<String, String>,
     /// The affected releases of each minifier whose history was searched.
     pub history: BTreeMap<String, Vec<Span>>,
+    /// The minifiers on which it failed again after it was fixed, until a person has seen that.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub regressions: BTreeSet<String>,
     #[serde(flatten)]
     pub witness: Witness,
+    /// Witnesses with other constructs. Should they have another cause, fixing this one exposes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<Witness>,
 }
 
 /// What people have said about a finding.
@@ -106,111 +95,55 @@ pub struct Triage {
     pub duplicates: Vec<String>,
 }
 
-/// A message without the names, numbers and places that vary with the program.
-pub fn gist(detail: &str) -> String {
-    if let Some(place) = detail.lines().find_map(|line| line.split_once("panicked at ")) {
-        return place.1.to_owned();
-    }
-    let mut lines = detail.lines().filter(|line| !line.trim().is_empty());
-    let first = lines.next().unwrap_or_default();
-    let message =
-        if first.starts_with("exit status") { lines.next().unwrap_or(first) } else { first };
-    let message = message
-        .split_once(": ")
-        .filter(|(head, _)| head.contains(' '))
-        .map_or(message, |(head, _)| head);
-    let unquoted = message.split(['`', '\'', '"', '«', '»']).step_by(2);
-    unquoted.flat_map(str::chars).filter(|letter| !letter.is_ascii_digit()).collect()
-}
-
-/// The first part of a minifier that is at fault.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Stage {
-    Print,
-    Compress,
-    Mangle,
-    Unknown,
-}
-
-impl Witness {
-    /// Reduction has switched off each stage that does not matter.
-    pub fn stage(&self) -> Stage {
-        let options = &self.case.options;
-        match () {
-            () if self.family == Family::Cmd || !self.reduced => Stage::Unknown,
-            () if options.mangle => Stage::Mangle,
-            () if options.compress != Compress::Off => Stage::Compress,
-            () => Stage::Print,
-        }
-    }
-
-    /// The same for witnesses of one cause, in any release of one minifier.
-    pub fn id(&self) -> String {
-        let Self { case, failure, family, .. } = self;
-        let kind = failure.kind;
-        let signature = || signature(self.stage(), &case.source, &failure.minified, case.goal);
-        let cause = match kind {
-            FailureKind::Nondeterminism | FailureKind::StaleState => kind.to_string(),
-            FailureKind::Crash if !gist(&failure.detail).starts_with("killed by") => {
-                gist(&failure.detail)
-            }
-            FailureKind::NewerSyntax => failure.detail.clone(),
-            _ if !self.reduced => case.source.clone(),
-            FailureKind::BrokenSourceMap => gist(&failure.detail),
-            // One miscompilation shows as any of these, depending on the program around it.
-            FailureKind::InvalidOutput | FailureKind::NewFreeName | FailureKind::CapturedName => {
-                signature()
-            }
-            _ if kind.is_behaviour() => signature(),
-            _ => format!("{kind} {}", signature()),
-        };
-        format!("{family}-{:010x}", xxh3_64(cause.as_bytes()) >> 24)
-    }
-
-    /// Lower is better. The order is total, so the witness that is kept does not depend on the
-    /// order in which they come.
-    pub fn rank(&self) -> impl Ord {
-        let (source, input) = (&self.case.source, &self.input.source);
-        let unconfirmed = self.failure.evidence == crate::verdict::Evidence::Unconfirmed;
-        let unlogged = matches!(
-            self.failure.kind,
-            FailureKind::WrongBinding | FailureKind::CapturedName | FailureKind::NewFreeName
-        );
-        let Options { compress, mangle_top_level, mangle_properties, keep_names, target, .. } =
-            self.case.options;
-        let unusual = [
-            matches!(compress, Compress::Safest | Compress::DeadCodeOnly),
-            mangle_top_level || mangle_properties || keep_names || target.is_some(),
-            self.case.goal == Goal::Module,
-        ];
-        (
-            !self.reduced,
-            unconfirmed,
-            unlogged,
-            unusual,
-            source.len(),
-            source,
-            input.len(),
-            input,
-            &self.origin,
-        )
-    }
-}
-
 impl Finding {
     pub fn new(id: String, witness: Witness) -> Self {
         let first_seen = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let (counts, replays, history) = Default::default();
-        Self { id, triage: Triage::default(), first_seen, counts, replays, history, witness }
+        let (counts, replays, history, regressions, variants) = Default::default();
+        Self {
+            id,
+            triage: Triage::default(),
+            first_seen,
+            counts,
+            replays,
+            history,
+            regressions,
+            witness,
+            variants,
+        }
     }
 
-    /// Takes a better witness. A known finding stays as the person who marked it saw it.
+    /// The main witness, then the variants.
+    pub fn witnesses(&self) -> impl Iterator<Item = &Witness> {
+        std::iter::once(&self.witness).chain(&self.variants)
+    }
+
+    pub fn holds(&self, case: &Case) -> bool {
+        self.witnesses().any(|witness| witness.case == *case)
+    }
+
+    /// Keeps the best witness of each of a few sets of constructs, whatever order they come in. A
+    /// known finding keeps those it has, as the person who marked it saw them.
     pub fn offer(&mut self, witness: &Witness) {
-        if !self.is_known() && witness.rank() < self.witness.rank() {
-            self.witness = witness.clone();
+        // Folded duplicates may have taken all the room, and are never dropped.
+        if self.variants.len() >= MAX_VARIANTS
+            && (self.is_known() || !self.triage.duplicates.is_empty())
+        {
+            return;
         }
+        let mut all: Vec<Witness> = self.witnesses().chain([witness]).cloned().collect();
+        // The record of which builds fail is about the main witness.
+        let is_settled =
+            self.is_known() || !witness.is_from_build_of(&self.witness) && self.witness.reduced;
+        if !is_settled {
+            all.sort_by(|left, right| left.rank().cmp(&right.rank()));
+        }
+        let mut seen = BTreeSet::new();
+        all.retain(|it| {
+            (it.reduced || seen.is_empty()) && seen.insert(features(&it.case.source, it.case.goal))
+        });
+        all.truncate(1 + MAX_VARIANTS);
+        self.variants = all.split_off(1);
+        self.witness = all.remove(0);
     }
 
     pub fn count(&self) -> u64 {

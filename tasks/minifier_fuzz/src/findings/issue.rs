@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{Finding, Witness};
-use crate::case::{Compress, Goal};
+use super::Finding;
+use crate::case::Compress;
+use crate::triage::Witness;
 use crate::verdict::{Evidence, FailureKind};
 
 const TITLE_CODE_LENGTH: usize = 60;
@@ -67,10 +68,9 @@ impl Witness {
         format!("reduced.{}", self.case.goal.extension())
     }
 
-    /// Fails the witness again, from its folder.
-    pub fn replay_command(&self) -> String {
-        let mut words = vec!["minifier_fuzz".to_owned(), "check".to_owned(), self.reduced_file()];
-        words.push(format!("--minifier={}", self.minifier));
+    /// The flags under which `check` fails the witness again, quoted for a shell.
+    pub fn replay_flags(&self) -> String {
+        let mut words = vec![format!("--minifier={}", self.minifier)];
         words.extend(self.case.options.flags());
         words.extend(
             (self.failure.oracle != crate::verdict::Oracle::Behaviour)
@@ -93,7 +93,7 @@ impl Witness {
     /// The goal and options in words.
     pub fn settings(&self) -> String {
         let options = &self.case.options;
-        let goal = if self.case.goal == Goal::Module { "module" } else { "script" };
+        let goal = self.case.goal.name();
         if self.family == crate::minifier::Family::Cmd {
             return goal.to_owned();
         }
@@ -152,6 +152,13 @@ impl Finding {
                 if failure.minified.is_empty() { "// nothing" } else { &failure.minified },
             );
         }
+        if let Some(right) = &self.witness.passes_on {
+            block(
+                &format!("Output of {}, which is right", inline(&right.minifier)),
+                "js",
+                &right.minified,
+            );
+        }
         if !failure.detail.is_empty() {
             block("Problem", "text", &failure.detail);
         }
@@ -169,6 +176,20 @@ impl Finding {
         let version = |part: &str| versions.get(part).map_or("", String::as_str);
         let _ = writeln!(text, "- Version: {}", inline(version("minifier")));
         let _ = writeln!(text, "- Options: {}", self.witness.settings());
+        let blame = self.witness.blame.clone().unwrap_or_default();
+        if !blame.options.is_empty() {
+            let switches =
+                Vec::from_iter(blame.options.iter().map(|name| inline(name))).join(" or ");
+            let _ = writeln!(text, "- Goes away with {switches} turned off");
+        }
+        for place in &blame.places {
+            let (at, function) =
+                (inline(&format!("{}:{}", place.file, place.line)), inline(&place.function));
+            let _ = writeln!(text, "- Look at {function}, {at}");
+        }
+        for minifier in &self.regressions {
+            let _ = writeln!(text, "- A regression on {}: it had been fixed", inline(minifier));
+        }
         for (family, spans) in &self.history {
             for span in spans {
                 let _ = writeln!(text, "- Releases of {family}: {span}");

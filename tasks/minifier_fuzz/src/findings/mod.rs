@@ -1,13 +1,14 @@
 //! Grouping, storing and reporting failures.
 
-mod constructs;
+mod builds;
 mod finding;
 mod issue;
+mod known;
 mod report;
 mod signature;
 mod store;
 
-pub use constructs::features;
-pub use finding::{Finding, Span, Status, Witness, gist};
+pub use finding::{Finding, Span, Status};
+pub use known::KnownBugs;
 pub use report::{Report, Run};
 pub use store::Store;

@@ -34,6 +34,14 @@ fn cell(text: &str) -> String {
     text.replace('|', "\\|").replace('\n', " ")
 }
 
+/// XML has no way to hold these characters, so they are spelt as JavaScript would.
+fn in_xml(text: &str) -> String {
+    let is_barred = |it: char| matches!(it, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    text.chars()
+        .map(|it| if is_barred(it) { format!("\\u{:04x}", it as u32) } else { it.to_string() })
+        .collect()
+}
+
 fn affected(finding: &Finding) -> Vec<String> {
     let spans = finding
         .history
@@ -95,19 +103,21 @@ impl Report {
             } else {
                 TestCaseStatus::non_success(NonSuccessKind::Error)
             };
-            let mut case = TestCase::new(&run.command, status);
+            let mut case = TestCase::new(in_xml(&run.command), status);
             case.set_classname("campaigns")
                 .set_time(std::time::Duration::from_secs_f64(run.seconds));
             suite.add_test_case(case);
         }
         for finding in &self.findings {
-            let mut status = if finding.is_known() {
+            let mut status = if finding.is_known() && finding.regressions.is_empty() {
                 TestCaseStatus::skipped()
             } else {
                 TestCaseStatus::non_success(NonSuccessKind::Failure)
             };
-            status.set_message(finding.title()).set_description(finding.issue_text(1));
-            let mut case = TestCase::new(&finding.id, status);
+            status
+                .set_message(in_xml(&finding.title()))
+                .set_description(in_xml(&finding.issue_text(1)));
+            let mut case = TestCase::new(in_xml(&finding.id), status);
             case.set_classname(finding.witness.family.to_string());
             suite.add_test_case(case);
         }

@@ -1,13 +1,42 @@
-//! Telling causes apart by what a reduced witness needs, and what the minifier did to it.
+//! How a reduced witness looks: what it needs, and what the minifier did to it. Where blame names
+//! no place in the minifier's source, only witnesses that look alike can share a finding.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::constructs::{
-    BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Relevance, construct, is_constant,
-};
-use super::finding::{Stage, gist};
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::case::Goal;
-use crate::syntax::{Node, NodeKind, Outline, Role, grammar_error};
+use crate::syntax::{
+    BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Node, NodeKind, Outline, Relevance, Role, construct,
+    grammar_error, is_constant,
+};
+use crate::triage::{Stage, Witness};
+use crate::verdict::{FailureKind, gist};
+
+impl Witness {
+    /// Equal for witnesses that look alike. It names a new finding, and is no proof of one cause.
+    pub fn shape_id(&self) -> String {
+        let Self { case, failure, family, .. } = self;
+        let kind = failure.kind;
+        let signature = || signature(self.stage(), &case.source, &failure.minified, case.goal);
+        let cause = match kind {
+            FailureKind::Nondeterminism | FailureKind::StaleState => kind.to_string(),
+            FailureKind::Crash if !gist(&failure.detail).starts_with("killed by") => {
+                gist(&failure.detail)
+            }
+            FailureKind::NewerSyntax => failure.detail.clone(),
+            _ if !self.reduced => case.source.clone(),
+            FailureKind::BrokenSourceMap => gist(&failure.detail),
+            // One miscompilation shows as any of these, depending on the program around it.
+            FailureKind::InvalidOutput | FailureKind::NewFreeName | FailureKind::CapturedName => {
+                signature()
+            }
+            _ if kind.is_behaviour() => signature(),
+            _ => format!("{kind} {}", signature()),
+        };
+        format!("{family}-{:010x}", xxh3_64(cause.as_bytes()) >> 24)
+    }
+}
 
 struct Construct<'a> {
     node: Node<'a>,
@@ -15,8 +44,7 @@ struct Construct<'a> {
     name: String,
 }
 
-/// Equal for reduced witnesses of one root cause, and different for different causes.
-pub fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
+fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
     let Ok(input) = Outline::parse(source, goal) else { return source.to_owned() };
     let describe =
         |node| construct(node).map(|(relevance, name)| Construct { node, relevance, name });

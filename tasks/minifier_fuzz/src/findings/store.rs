@@ -1,14 +1,16 @@
 //! A folder with one folder for each finding. Several processes may share it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Finding, Witness};
+use super::Finding;
+use crate::minifier::MinifierSpec;
 use crate::stored;
+use crate::triage::Witness;
 use crate::verdict::bad_input;
 
 const RECORD: &str = "finding.json";
@@ -17,7 +19,7 @@ const MAX_CAMPAIGNS: usize = 256;
 
 pub struct Store {
     root: PathBuf,
-    /// Other ids under which a stored finding may turn up.
+    /// The ids of findings that were folded into others.
     aliases: BTreeMap<String, String>,
 }
 
@@ -30,14 +32,34 @@ impl Store {
         let mut store = Self { root: root.to_owned(), aliases: BTreeMap::new() };
         let findings = store.all()?;
         for finding in &findings {
-            // A later release may group differently, and must still know this finding.
-            for alias in finding.triage.duplicates.iter().cloned().chain([finding.witness.id()]) {
-                if findings.iter().all(|other| other.id != alias) {
-                    store.aliases.insert(alias, finding.id.clone());
-                }
-            }
+            let folded = finding
+                .triage
+                .duplicates
+                .iter()
+                .filter(|id| findings.iter().all(|other| other.id != **id));
+            store.aliases.extend(folded.map(|id| (id.clone(), finding.id.clone())));
         }
         Ok(store)
+    }
+
+    /// For a folder that the user named to be read.
+    pub fn open_existing(root: &Path) -> Result<Self> {
+        root.metadata().map_err(|error| bad_input!("{}: {error}", root.display()))?;
+        Self::open(root)
+    }
+
+    /// The finding that `name` is the folder of, or the id of in `out`, and the store that holds it.
+    pub fn open_finding(name: &Path, out: &Path) -> Result<Option<(Self, Finding)>> {
+        for folder in [name.to_owned(), out.join(name)] {
+            if Self::read_folder(&folder)?.is_some() {
+                let folder = folder.canonicalize()?;
+                let store = Self::open(folder.parent().unwrap_or(&folder))?;
+                let finding =
+                    store.get(&folder.file_name().unwrap_or_default().to_string_lossy())?;
+                return Ok(Some((store, finding)));
+            }
+        }
+        Ok(None)
     }
 
     pub fn root(&self) -> &Path {
@@ -53,7 +75,28 @@ impl Store {
         self.aliases.get(&id).cloned().unwrap_or(id)
     }
 
-    pub fn read_folder(folder: &Path) -> Result<Option<Finding>> {
+    /// The first of `id`, `id-2` and so on that is free, or that holds a finding which `is_same`.
+    pub fn free_id(&self, id: &str, is_same: impl Fn(&Finding) -> bool) -> Result<String> {
+        for id in std::iter::once(id.to_owned()).chain((2..).map(|number| format!("{id}-{number}")))
+        {
+            let id = self.canonical(id);
+            if self.find(&id)?.is_none_or(|finding| is_same(&finding)) {
+                return Ok(id);
+            }
+        }
+        unreachable!("the numbers do not end")
+    }
+
+    /// Without a reduction there is no blame, so only the same failure of the same text is the same.
+    pub fn id_for_unreduced(&self, witness: &Witness) -> Result<String> {
+        let shape = witness.shape_id();
+        self.free_id(&shape, |it| {
+            it.was_seen_as(witness)
+                || it.has_record_of(witness) && it.witness.failure.kind == witness.failure.kind
+        })
+    }
+
+    fn read_folder(folder: &Path) -> Result<Option<Finding>> {
         stored::read(&folder.join(RECORD))
     }
 
@@ -72,12 +115,13 @@ impl Store {
 
     /// Every finding, by id.
     pub fn all(&self) -> Result<Vec<Finding>> {
-        let mut findings = Vec::new();
-        for entry in fs::read_dir(&self.root).into_iter().flatten() {
-            findings.extend(self.find(&entry?.file_name().to_string_lossy())?);
-        }
-        findings.sort_by(|left, right| left.id.cmp(&right.id));
-        Ok(findings)
+        self.ids()?.iter().filter_map(|id| self.find(id).transpose()).collect()
+    }
+
+    /// The names in the folder, among which is each finding's id.
+    pub fn ids(&self) -> Result<BTreeSet<String>> {
+        let entries = fs::read_dir(&self.root).into_iter().flatten();
+        entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
     }
 
     /// Stores a new finding, or gives a stored one a better witness.
@@ -94,12 +138,20 @@ impl Store {
             return self.rewrite(&finding.id, merge);
         }
         let create = || {
+            let folder = self.folder(&finding.id);
+            if folder.is_dir() {
+                // Its record was damaged, and has been removed.
+                return self
+                    .files(finding)?
+                    .iter()
+                    .try_for_each(|(name, text)| stored::replace(&folder.join(name), text));
+            }
             let mode = fs::Permissions::from_mode(0o777);
             let aside = tempfile::Builder::new()
                 .prefix(".partial-")
                 .permissions(mode)
                 .tempdir_in(&self.root)?;
-            for (name, text) in files(finding)? {
+            for (name, text) in self.files(finding)? {
                 fs::write(aside.path().join(name), text)?;
             }
             anyhow::Ok(fs::rename(aside.path(), self.folder(&finding.id))?)
@@ -135,6 +187,9 @@ impl Store {
                 .duplicates
                 .extend(other.triage.duplicates.into_iter().chain([duplicate.to_owned()]));
             finding.triage.duplicates.sort();
+            let main = finding.witness.clone();
+            let folded = std::iter::once(other.witness).chain(other.variants);
+            finding.variants.extend(folded.filter(|it| it.case != main.case));
             for (campaign, count) in other.counts {
                 *finding.counts.entry(campaign).or_default() += count;
             }
@@ -149,7 +204,7 @@ impl Store {
         if after == before {
             return Ok(());
         }
-        let (folder, old, new) = (self.folder(id), files(&before)?, files(&after)?);
+        let (folder, old, new) = (self.folder(id), self.files(&before)?, self.files(&after)?);
         for (name, text) in new.iter().filter(|file| !old.contains(file)) {
             stored::replace(&folder.join(name), text)?;
         }
@@ -168,22 +223,36 @@ impl Store {
         };
         lock().with_context(|| format!("cannot write to {}", self.root.display()))
     }
-}
 
-/// The record comes last and holds everything. The other files are views of it for people.
-fn files(finding: &Finding) -> Result<Vec<(String, String)>> {
-    let witness = &finding.witness;
-    let extension = witness.case.goal.extension();
-    Ok(vec![
-        (format!("input.{}", witness.input.goal.extension()), witness.input.source.clone()),
-        (witness.reduced_file(), witness.case.source.clone()),
-        (format!("minified.{extension}"), witness.failure.minified.clone()),
-        ("trace.diff".to_owned(), witness.trace_diff()),
-        (
-            "replay.sh".to_owned(),
-            format!("cd \"$(dirname \"$0\")\" && {} --out ..\n", witness.replay_command()),
-        ),
-        ("issue.md".to_owned(), finding.issue_text(1)),
-        (RECORD.to_owned(), stored::to_json(finding)?),
-    ])
+    /// The record comes last and holds everything. The other files are views of it for people.
+    fn files(&self, finding: &Finding) -> Result<Vec<(String, String)>> {
+        let witness = &finding.witness;
+        let extension = witness.case.goal.extension();
+        Ok(vec![
+            (format!("input.{}", witness.input.goal.extension()), witness.input.source.clone()),
+            (witness.reduced_file(), witness.case.source.clone()),
+            (format!("minified.{extension}"), witness.failure.minified.clone()),
+            ("trace.diff".to_owned(), witness.trace_diff()),
+            ("replay.sh".to_owned(), self.replay_script(finding)?),
+            ("issue.md".to_owned(), finding.issue_text(1)),
+            (RECORD.to_owned(), stored::to_json(finding)?),
+        ])
+    }
+
+    fn replay_script(&self, Finding { id, witness, .. }: &Finding) -> Result<String> {
+        let (file, flags) = (witness.reduced_file(), witness.replay_flags());
+        if MinifierSpec::is_published(&witness.minifier) {
+            return Ok(format!(
+                "cd \"$(dirname \"$0\")\" && minifier_fuzz check {file} {flags} --out ..\n"
+            ));
+        }
+        // A local minifier's path starts from the folder that the run was made in.
+        let start =
+            pathdiff::diff_paths(std::env::current_dir()?, self.root.canonicalize()?.join(id));
+        let start = shlex::try_quote(&start.unwrap_or_default().to_string_lossy())?.into_owned();
+        Ok(format!(
+            "here=$(cd \"$(dirname \"$0\")\" && pwd -P) && cd \"$here\"/{start} &&\n  \
+             minifier_fuzz check \"$here/{file}\" {flags} --out \"$here/..\"\n"
+        ))
+    }
 }

@@ -8,8 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Minified, Minifier, Request};
-use crate::case::Goal;
-use crate::process::{Guarded, deaths_to_believe, describe_exit};
+use crate::process::{Guarded, TimeLimit, deaths_to_believe, describe_exit};
 use crate::verdict::bad_input;
 
 /// How a wrapper script reports what became of the minifier.
@@ -25,10 +24,7 @@ impl Filter {
     fn run(&self, request: &Request) -> Result<Minified> {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        command.env(
-            "MINIFIER_FUZZ_GOAL",
-            if request.goal == Goal::Module { "module" } else { "script" },
-        );
+        command.env("MINIFIER_FUZZ_GOAL", request.goal.name());
         let mut process = Guarded::spawn(command)
             .map_err(|error| bad_input!("cannot run the minifier {}: {error}", self.words[0]))?;
 
@@ -44,15 +40,21 @@ impl Filter {
             sender.send(stdout.take(limit as u64).read_to_end(&mut bytes).map(|_| bytes))
         });
 
-        let Ok(bytes) = output.recv_timeout(request.time_limit()) else {
-            return Ok(Minified::Hung);
+        let mut time = TimeLimit::new(&process, request.time_limit());
+        let bytes = loop {
+            match output.recv_timeout(TimeLimit::TICK) {
+                Ok(bytes) => break bytes?,
+                Err(_) if time.is_spent() => return Ok(Minified::Hung),
+                Err(_) => {}
+            }
         };
-        let bytes = bytes?;
         if bytes.len() == limit {
             return Ok(Minified::Crashed("floods its output".to_owned()));
         }
-        if !process.ends_within(request.time_limit())? {
-            return Ok(Minified::Hung);
+        while !process.ends_within(TimeLimit::TICK)? {
+            if time.is_spent() {
+                return Ok(Minified::Hung);
+            }
         }
         let status = process.finish(Duration::ZERO)?;
         let ending = || describe_exit(status, &process.errors());

@@ -1,5 +1,6 @@
 //! The minifiers under test: oxc in this binary or built from source, npm packages, and any command.
 
+mod assumptions;
 mod command;
 mod family;
 mod from_source;
@@ -9,6 +10,7 @@ mod oxc;
 mod remote;
 mod spec;
 mod stamp;
+mod switches;
 
 pub use family::Family;
 pub use install::releases;

@@ -116,6 +116,26 @@ impl MinifierSpec {
         matches!(self.origin, Origin::Embedded | Origin::Source { .. })
     }
 
+    /// The release that `spec` names, if it names one.
+    pub fn version_in(spec: &str) -> Option<Version> {
+        let embedded = (spec == "oxc").then_some(Embedded::VERSION);
+        embedded.or_else(|| Some(spec.split_once('@')?.1))?.parse().ok()
+    }
+
+    /// The release that this is, or that a local build says it follows.
+    pub fn version(&self) -> Option<Version> {
+        match &self.origin {
+            Origin::Build { folder, .. } => {
+                let manifest = crate::stored::read_text(&folder.join("package.json")).ok()?;
+                manifest.parse::<serde_json::Value>().ok()?["version"].as_str()?.parse().ok()
+            }
+            Origin::Source { build, .. } => {
+                build.description.split([' ', ',']).find_map(|word| word.parse().ok())
+            }
+            _ => Self::version_in(&self.to_string()),
+        }
+    }
+
     /// Changes whenever the build under test does. For a local build, this reads its files.
     pub fn stamp(&self) -> String {
         match &self.origin {

@@ -1,18 +1,21 @@
 //! Which assumptions does the input break when it runs?
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use javascript_globals::GLOBALS;
+use regex::Regex;
+use serde_json::json;
 
 use super::{Judge, JudgeConfig, behaviour};
 use crate::assumption::{Assumption, Assumptions};
-use crate::case::Case;
+use crate::case::{Case, MANGLED_PROPERTIES};
 use crate::engine::{Run, as_expression};
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind, Skip};
 
-const MONITOR: &str = include_str!("../../js/monitor.js");
 /// The probes are calls, and calls burn fuel.
-const MONITORED_FUEL_FACTOR: u32 = 20;
+const MONITORED_FUEL_FACTOR: u32 = 40;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Breaches {
@@ -44,10 +47,10 @@ impl Judge {
             let count = syntax::count_with_statements(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoWithStatement, count, among);
         }
-        let const_assignments =
-            || syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
         if failure.kind == FailureKind::RejectedInput {
-            breaches.add(Assumption::NoConstAssignment, const_assignments(), among);
+            let count =
+                syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
+            breaches.add(Assumption::NoConstAssignment, count, among);
         }
         if among.contains(Assumption::AwaitIsReserved) {
             let count = syntax::count_await_names(&case.source, case.goal).unwrap_or_default();
@@ -56,30 +59,16 @@ impl Judge {
         if !failure.kind.is_behaviour() {
             return Ok(Ok(breaches));
         }
-        let (Ok(source), Ok(declared), Ok(free)) = (
-            syntax::instrument(&case.source, case.goal),
-            syntax::top_level_names(&case.source, case.goal),
-            syntax::free_names(&case.source, case.goal),
-        ) else {
+        let mangled = mangled_names(case, among);
+        let Some(watched) = with_monitor(case, failure, &mangled) else {
             return Ok(Err(Skip::Unmonitored));
         };
-        let in_browser = |name| GLOBALS.get("browser").is_some_and(|it| it.contains_key(name));
-        let from_host =
-            free.iter().filter(|name| *name == "arguments" || in_browser(name)).cloned().collect();
-        let prelude = format!(
-            "{}\n;{}(...{});",
-            case.prelude,
-            as_expression(MONITOR),
-            serde_json::to_string(&[declared, from_host])?
-        );
-        let watched = Case { source, goal: case.goal, prelude, ..Case::default() };
         let config = JudgeConfig {
             session: None,
             fuel: config.fuel.saturating_mul(MONITORED_FUEL_FACTOR),
             ..config
         };
-        // QuickJS does not notice the dead zone when it refuses a write to a constant.
-        let needs_v8 = failure.evidence == Evidence::V8 || const_assignments() > 0;
+        let needs_v8 = failure.evidence == Evidence::V8;
         let engines = [Some(&mut self.quickjs), self.v8.as_mut().filter(|_| needs_v8)];
         let mut unwatched = Some(Skip::Unmonitored);
         for engine in engines.into_iter().flatten() {
@@ -91,7 +80,7 @@ impl Judge {
                 _ => continue,
             };
             unwatched = None;
-            for note in trace.log.lines() {
+            for note in trace.log.lines().filter(|line| line.starts_with('"')) {
                 match note.trim_matches('"').parse() {
                     Ok(assumption) => breaches.add(assumption, 1, among),
                     Err(_) => {
@@ -100,16 +89,53 @@ impl Judge {
                 }
             }
         }
-        let seen = count_mangled_names(&failure.expected)
-            + syntax::quoted_texts(&case.source).map(count_mangled_names).sum::<usize>();
+        let shown =
+            std::iter::once(failure.expected.as_str()).chain(syntax::quoted_texts(&case.source));
+        let words = shown.flat_map(|text| {
+            text.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '$')
+        });
+        // A line that was hashed may hold any of them.
+        let hashed = if failure.expected.contains(", hash ") { mangled.len() } else { 0 };
+        let seen = hashed + words.filter(|word| mangled.contains(*word)).count();
         breaches.add(Assumption::MangledPropertiesUnseen, seen, among);
         Ok(unwatched.map_or(Ok(breaches), Err))
     }
 }
 
-/// How many words in `text` match [`crate::case::MANGLED_PROPERTIES`].
-fn count_mangled_names(text: &str) -> usize {
-    let words =
-        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$');
-    words.filter(|word| word.ends_with('_') && !word.ends_with("__")).count()
+/// The properties of `case` that the minifier was told to mangle.
+fn mangled_names(case: &Case, among: Assumptions) -> BTreeSet<String> {
+    if !among.contains(Assumption::MangledPropertiesUnseen) {
+        return BTreeSet::new();
+    }
+    let pattern = case.options.mangled_properties();
+    // A pattern that only JavaScript can read may match anything.
+    let pattern = Regex::new(pattern.as_deref().unwrap_or(MANGLED_PROPERTIES)).ok();
+    let mut names = syntax::property_names(&case.source, case.goal);
+    names.retain(|name| pattern.as_ref().is_none_or(|it| it.is_match(name)));
+    names
+}
+
+/// `case` with probes, and the monitor in its prelude. `None` if oxc cannot read it.
+pub(super) fn with_monitor(
+    case: &Case,
+    failure: &Failure,
+    mangled: &BTreeSet<String>,
+) -> Option<Case> {
+    let source = syntax::instrument(&case.source, case.goal).ok()?;
+    let top_level =
+        [&case.source, &failure.minified].map(|text| syntax::global_names(text, case.goal));
+    let mut host = syntax::free_names(&case.source, case.goal).unwrap_or_default();
+    host.retain(|name| {
+        name == "arguments" || GLOBALS.get("browser").is_some_and(|it| it.contains_key(name))
+    });
+    let names =
+        json!({"topLevel": &top_level[0] | &top_level[1], "host": host, "mangled": mangled});
+    let [monitor, conversions, texts] = [
+        include_str!("../../js/monitor.js"),
+        include_str!("../../js/monitor-conversions.js"),
+        include_str!("../../js/monitor-texts.js"),
+    ]
+    .map(as_expression);
+    let prelude = format!("{}\n;{monitor}({names}, {conversions}, {texts});", case.prelude);
+    Some(Case { source, prelude, ..case.clone() })
 }

@@ -28,7 +28,7 @@ const STATIC: &[Control] = &[
 ];
 
 /// Changes nothing but `from`, and that only when it mangles.
-pub(super) struct Planted {
+pub struct Planted {
     pub from: &'static str,
     pub to: &'static str,
 }

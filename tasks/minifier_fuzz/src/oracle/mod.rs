@@ -11,8 +11,11 @@ mod mangling;
 mod remarks;
 mod repeatability;
 mod second_pass;
+mod traces;
 
 pub use breaches::Breaches;
+#[cfg(test)]
+pub use controls::Planted;
 pub use edits::Chain;
 pub use remarks::{Remark, Remarks};
 
@@ -56,7 +59,7 @@ pub enum V8Use {
 #[derive(Debug, Clone, Copy)]
 pub struct JudgeConfig {
     pub v8_use: V8Use,
-    /// See [`crate::engine::Program::session`].
+    /// See [`crate::engine::Program::new`].
     pub session: Option<u64>,
     pub fuel: u32,
     /// How long the minifier may take over a small input.
@@ -68,7 +71,7 @@ pub struct JudgeConfig {
 }
 
 impl JudgeConfig {
-    fn assumptions(self, case: &Case) -> Assumptions {
+    pub fn assumptions(self, case: &Case) -> Assumptions {
         self.family.assumptions(&case.options).union(self.also_assumed)
     }
 }
@@ -192,4 +195,8 @@ fn output_of(minified: Minified, oracle: Oracle) -> Result<(String, Option<Strin
 }
 
 #[cfg(test)]
+mod breach_tests;
+#[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod trace_tests;

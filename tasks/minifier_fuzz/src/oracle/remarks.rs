@@ -17,7 +17,11 @@ pub enum Remark {
     SecondPassBytes,
     NoSourceMap,
     NoTarget,
-    /// A failure that was left unreduced, as it looks like a frequent finding.
+    /// An equivalent case whose input ended with an exception.
+    InputThrew,
+    /// An equivalent case whose input logged nothing and left nothing behind.
+    ShowedNothing,
+    /// A failure that was never examined. Only stored campaigns of release 0.1 have any.
     Resembling,
     /// An unreduced failure beyond those that a campaign stores.
     Unsaved,

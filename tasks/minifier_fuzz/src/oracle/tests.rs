@@ -1,5 +1,5 @@
 use super::*;
-use crate::assumption::{Assumption, COMMON};
+use crate::assumption::COMMON;
 use crate::case::{Compress, Goal, Options};
 use crate::engine::{Program, QuickJs, Run, Trace};
 use crate::generate::{Mode, Settings, generate};
@@ -7,7 +7,7 @@ use crate::minifier::Embedded;
 use crate::syntax::Visibility;
 use crate::verdict::Evidence;
 
-const CONFIG: JudgeConfig = JudgeConfig {
+pub(super) const CONFIG: JudgeConfig = JudgeConfig {
     v8_use: V8Use::ToConfirm,
     session: None,
     fuel: 100,
@@ -33,15 +33,15 @@ fn judge_of(minifier: impl Minifier + 'static) -> Judge {
     Judge::new(Box::new(minifier), Box::new(QuickJs::new().unwrap()), None)
 }
 
-fn replacing(from: &'static str, to: &'static str) -> Judge {
+pub(super) fn replacing(from: &'static str, to: &'static str) -> Judge {
     judge_of(Fake(move |request: &Request| output(request.source.replace(from, to))))
 }
 
-fn script(source: &str) -> Case {
+pub(super) fn script(source: &str) -> Case {
     Case { source: source.to_owned(), ..Case::default() }
 }
 
-fn module(source: &str) -> Case {
+pub(super) fn module(source: &str) -> Case {
     Case { goal: Goal::Module, ..script(source) }
 }
 
@@ -49,11 +49,11 @@ fn mangled(source: &str) -> Case {
     script(source).with_options(Options { mangle: true, ..Options::default() })
 }
 
-fn generated(mode: Mode, seed: u64) -> Case {
+pub(super) fn generated(mode: Mode, seed: u64) -> Case {
     generate(seed, &Settings { mode, mangle: true, avoid: COMMON, pinned: None })
 }
 
-fn fault(judge: &mut Judge, oracle: Oracle, case: &Case) -> Option<FailureKind> {
+pub(super) fn fault(judge: &mut Judge, oracle: Oracle, case: &Case) -> Option<FailureKind> {
     match judge.ask(&[oracle], case, CONFIG).unwrap() {
         Verdict::Equivalent => None,
         Verdict::Failed(failure) => Some(failure.kind),
@@ -61,7 +61,7 @@ fn fault(judge: &mut Judge, oracle: Oracle, case: &Case) -> Option<FailureKind> 
     }
 }
 
-fn trace(engine: &mut QuickJs, case: &Case, session: Option<u64>) -> Run {
+pub(super) fn trace(engine: &mut QuickJs, case: &Case, session: Option<u64>) -> Run {
     match engine
         .run(&behaviour::program(case, &case.source, JudgeConfig { session, ..CONFIG }))
         .unwrap()
@@ -99,18 +99,6 @@ fn behaviour_catches_each_way_of_going_wrong() {
     }
     let exported = module("export const a = await 1;");
     assert_eq!(fault(&mut replacing("1", "2"), Oracle::Behaviour, &exported), Some(WrongBinding));
-}
-
-#[test]
-fn traces_ignore_what_a_minifier_may_change() {
-    for (source, from, to) in [
-        ("var long; long.x", "long.x", "(void 0).y"),
-        ("console.log(function long() {}, new (class long {}))", "long", "a"),
-        ("Math.random(); console.log(Math.random(), Date.now())", "Math.random();", ""),
-        ("console.log({ get a() { console.log(1) } })", "1", "2"),
-    ] {
-        assert_eq!(fault(&mut replacing(from, to), Oracle::Behaviour, &script(source)), None);
-    }
 }
 
 #[test]
@@ -169,7 +157,7 @@ struct Fussy;
 
 impl Engine for Fussy {
     fn run(&mut self, program: &Program) -> Result<Run> {
-        if program.source.contains('$') {
+        if program.source().contains('$') {
             return Ok(Run::Invalid("no dollars".into()));
         }
         Blind.run(program)
@@ -351,79 +339,6 @@ fn a_cosmetic_edit_that_changes_the_output_is_an_instability() {
         judge.ask_along_edits(&[Oracle::Behaviour], &script("console.log('a', 1);"), CONFIG);
     assert_eq!(chain.unwrap().verdict, Verdict::Equivalent);
     assert!(!judge.remarks.instabilities.is_empty());
-}
-
-#[test]
-fn a_breach_is_what_the_run_does_and_not_what_the_text_holds() {
-    use Assumption::*;
-    let mut judge = replacing("", "");
-    let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
-    for (assumption, breaking, harmless) in [
-        (NoTdzViolation, "try { a; let a } catch {}", "try { () => a; let a } catch {}"),
-        (
-            NoTdzViolation,
-            "(async () => { a; let a })().catch(() => {})",
-            "(async () => { a; var a })()",
-        ),
-        (PureCoercion, "+{ valueOf() { console.log() } }", "+{ valueOf() { return 1 } }"),
-        (FunctionNameUnused, "(function f() {}).name", "({ name: 1 }).name"),
-        (FunctionTextUnused, "`${() => 1}`", "`${[1]}`"),
-        (ErrorTextUnused, "try { null.a } catch (e) { e.message }", "new TypeError('a').message"),
-        (UnpatchedBuiltins, "Math.abs = 0", "({}).abs = 0"),
-        (NoWithStatement, "with ({});", "if (0) with ({});"),
-        (EvalDeclaresNothing, "eval('var a')", "eval('1')"),
-        (NoSymbolCoercion, "try { +Symbol() } catch {}", "String(Symbol())"),
-        (ValidHeritage, "try { class A extends 1 {} } catch {}", "class A extends null {}"),
-        (NoLengthErrors, "try { 'a'.repeat(2 ** 31) } catch {}", "try { Array(-1) } catch {}"),
-        (
-            NoBigintArguments,
-            "var a = 1n; try { Math.abs(a) } catch {}",
-            "try { Math.abs(1n) } catch {}",
-        ),
-        (
-            TruthfulAnnotations,
-            "try { /* #__PURE__ */ null.a(1) } catch {}",
-            "/* #__PURE__ */ new Object; console.log()",
-        ),
-        (HostGlobalsExist, "try { window } catch {}", "try { typeof window, missing } catch {}"),
-        (
-            TruthfulAnnotations,
-            "/* @__PURE__ */ (() => console.log())()",
-            "/* @__PURE__ */ (() => 1)(console.log())",
-        ),
-    ] {
-        let mut broken = |source| {
-            judge.breaches(&script(source), &failure, COMMON, CONFIG).unwrap().unwrap().broken
-        };
-        assert_eq!(broken(breaking), Assumptions::only(assumption), "{breaking}");
-        assert_eq!(broken(harmless), Assumptions::empty(), "{harmless}");
-    }
-}
-
-#[test]
-fn generated_programs_break_no_assumption() {
-    let mut judge = replacing("", "");
-    let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
-    for mode in [Mode::Programs, Mode::Scopes, Mode::Contexts] {
-        let mut breaks = |seed: &u64| {
-            let case = generated(mode, *seed);
-            let among = Family::Oxc.assumptions(&case.options);
-            judge.breaches(&case, &failure, among, CONFIG).unwrap() != Ok(Breaches::default())
-        };
-        let breaking: Vec<u64> = (0..200).filter(&mut breaks).collect();
-        assert!(breaking.len() <= 2, "{mode:?} breaks assumptions on seeds {breaking:?}");
-    }
-}
-
-#[test]
-fn a_used_realm_gives_the_traces_of_new_ones() {
-    let (mut shared, mut fresh) = (QuickJs::new().unwrap(), QuickJs::new().unwrap());
-    for seed in 0..600 {
-        let case = generated(Mode::Programs, seed);
-
-        let traces = [trace(&mut shared, &case, Some(1)), trace(&mut fresh, &case, Some(seed))];
-        assert_eq!(traces[0], traces[1], "seed {seed}");
-    }
 }
 
 #[test]

@@ -37,7 +37,9 @@ impl Node {
 
     /// The flag that denies files, child processes and native code.
     pub fn permission_flag(&self) -> &'static str {
-        if self.version < Version::new(22, 13, 0) {
+        if self.version < Version::new(22, 13, 0)
+            || (self.version.major == 23 && self.version.minor < 5)
+        {
             "--experimental-permission"
         } else {
             "--permission"
@@ -52,5 +54,19 @@ impl Node {
         command.args(flags).args(["--no-warnings", "--input-type=module", "--eval", &script, "--"]);
         command.args(arguments).env_remove("NODE_OPTIONS").env("TZ", "UTC");
         command
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_release_gets_the_permission_flag_that_it_has() {
+        let is_stable = |version: &str| {
+            Node { version: version.parse().unwrap() }.permission_flag() == "--permission"
+        };
+        assert!(!["20.20.2", "22.12.0", "23.0.0", "23.4.0"].into_iter().any(is_stable));
+        assert!(["22.13.0", "23.5.0", "24.0.0"].into_iter().all(is_stable));
     }
 }

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::child::{Guarded, deaths_to_believe, describe_exit};
+use super::time_limit::TimeLimit;
 
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 const START_ATTEMPTS: usize = 10;
@@ -33,7 +34,6 @@ pub struct Server {
 struct Running {
     process: Guarded,
     channel: BufReader<UnixStream>,
-    timeout: Duration,
 }
 
 impl Server {
@@ -47,7 +47,7 @@ impl Server {
         self.running = None;
     }
 
-    /// Sends a request, and again to a new worker if that one dies.
+    /// Sends a request, and again to a new worker if that one dies. `timeout` is CPU time.
     pub fn ask<T: DeserializeOwned>(
         &mut self,
         request: &impl Serialize,
@@ -75,11 +75,12 @@ impl Server {
         let mut attempts = 0;
         while self.running.is_none() {
             let (ours, theirs) = UnixStream::pair()?;
+            // Set first, as macOS refuses it once the other end has closed.
+            ours.set_read_timeout(Some(TimeLimit::TICK))?;
             let mut command = (self.launch)()?;
             command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
             let process = Guarded::spawn(command).context("cannot start a worker")?;
-            let mut running =
-                Running { process, channel: BufReader::new(ours), timeout: Duration::ZERO };
+            let mut running = Running { process, channel: BufReader::new(ours) };
             attempts += 1;
             match running.exchange::<String>(b"", START_TIMEOUT)? {
                 Reply::Answer(greeting) if greeting == GREETING => self.running = Some(running),
@@ -99,13 +100,15 @@ impl Running {
         line: &[u8],
         timeout: Duration,
     ) -> Result<Reply<T>> {
-        if self.timeout != timeout {
-            self.channel.get_ref().set_read_timeout(Some(timeout))?;
-            self.timeout = timeout;
-        }
-        let mut reply = Vec::new();
-        let outcome = (self.channel.get_mut().write_all(line)).and_then(|()| {
-            self.channel.by_ref().take(MAX_REPLY_BYTES).read_until(b'\n', &mut reply)
+        let (mut reply, mut limit) = (Vec::new(), TimeLimit::new(&self.process, timeout));
+        let outcome = self.channel.get_mut().write_all(line).and_then(|()| {
+            loop {
+                let room = MAX_REPLY_BYTES - reply.len() as u64;
+                match self.channel.by_ref().take(room).read_until(b'\n', &mut reply) {
+                    Err(error) if error.kind() == ErrorKind::WouldBlock && !limit.is_spent() => {}
+                    outcome => break outcome,
+                }
+            }
         });
         Ok(match outcome {
             Err(error) if error.kind() == ErrorKind::WouldBlock => Reply::TimedOut,

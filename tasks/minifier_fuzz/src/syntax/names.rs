@@ -6,6 +6,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::FunctionBody;
 use oxc_ast_visit::Visit;
 
+use super::outline::{Node, NodeKind, Outline};
 use super::parse::{with_bindings, with_tree};
 use crate::case::Goal;
 
@@ -16,12 +17,21 @@ pub fn free_names(source: &str, goal: Goal) -> Result<BTreeSet<String>, String> 
     })
 }
 
-/// The names declared at the top level of `source`.
-pub fn top_level_names(source: &str, goal: Goal) -> Result<BTreeSet<String>, String> {
-    with_bindings(source, goal, |_, semantic| {
-        let scoping = semantic.scoping();
-        scoping.get_bindings(scoping.root_scope_id()).keys().map(ToString::to_string).collect()
+/// The names that a script declares for every other script to see.
+pub fn global_names(source: &str, goal: Goal) -> BTreeSet<String> {
+    words(source, goal, |node| {
+        node.kind() == NodeKind::Binding && node.binding().is_some_and(|it| it.is_global)
     })
+}
+
+/// The properties that `source` names without quotes.
+pub fn property_names(source: &str, goal: Goal) -> BTreeSet<String> {
+    words(source, goal, |node| node.kind() == NodeKind::Name)
+}
+
+fn words(source: &str, goal: Goal, wanted: fn(&Node) -> bool) -> BTreeSet<String> {
+    let Ok(outline) = Outline::parse(source, goal) else { return BTreeSet::new() };
+    outline.nodes().filter(wanted).map(|node| node.word().to_owned()).collect()
 }
 
 pub fn validate(source: &str, goal: Goal) -> Result<(), String> {

@@ -19,6 +19,7 @@ pub fn source_type(goal: Goal) -> SourceType {
     match goal {
         Goal::Script => SourceType::script(),
         Goal::Module => SourceType::mjs(),
+        Goal::CommonJs => SourceType::cjs(),
     }
 }
 
@@ -52,6 +53,34 @@ pub(super) fn with_bindings<T>(
             None => Ok(read(program, &bound.semantic)),
         }
     })?
+}
+
+/// The language that `source` is written in, if it is one that is compiled to JavaScript.
+pub fn dialect(source: &str) -> Option<&'static str> {
+    let dialects = [
+        ("JSX", SourceType::jsx()),
+        ("TypeScript", SourceType::ts()),
+        ("TypeScript", SourceType::tsx()),
+    ];
+    let parses =
+        |kind| Parser::new(&Allocator::default(), source, kind).parse().diagnostics.is_empty();
+    if [Goal::Script, Goal::Module, Goal::CommonJs]
+        .into_iter()
+        .any(|goal| parses(source_type(goal)))
+    {
+        return None;
+    }
+    dialects.into_iter().find(|(_, kind)| parses(*kind)).map(|(name, _)| name)
+}
+
+/// Whether `source` is valid only as a module, as when it imports or exports.
+pub fn is_module(source: &str) -> bool {
+    let parses = |goal| {
+        with_tree(source, goal, |program| program.body.iter().any(|it| it.is_module_declaration()))
+    };
+    ["import", "export", "await"].iter().any(|word| source.contains(word))
+        && parses(Goal::Script) != Ok(false)
+        && parses(Goal::Module).is_ok()
 }
 
 /// Why the grammar rejects `source`, if it does, and the character at which.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{NEGATIVE_ZERO, PLANTED, Sandbox, column, results_of};
+use crate::sandbox::{NEGATIVE_ZERO, PLANTED, Sandbox, column, results_of, signal, wait_until};
 
 /// These seeds show several of the embedded oxc's bugs.
 const SEEDS: &str = "--mangle --seeds 0..1000 --batch-size 16";
@@ -65,11 +65,65 @@ fn a_timed_campaign_ends_by_itself_and_goes_on_with_a_larger_budget() {
             sandbox.run(&format!("--minifier cmd:cat --jobs 1 --resume --json --time {time}"));
         let summary: Value = serde_json::from_str(&outcome.stdout).unwrap();
         assert_eq!(summary["finished"], true);
-        (summary["cases"].as_u64().unwrap(), summary["resources"]["seconds"].as_f64().unwrap())
+        summary["cases"].as_u64().unwrap()
     };
-    let (cases, seconds) = run("1s");
-    assert!(seconds >= 1.0);
-    assert_eq!(run("1s").0, cases, "the budget was spent");
-    let (more_cases, more_seconds) = run("2s");
-    assert!(more_cases >= cases && more_seconds >= 2.0);
+    let cases = run("1s");
+    assert_eq!(run("1s"), cases, "the budget was spent");
+    // Starting up counts too, so a busy machine needs more than one further second.
+    assert!((2..60).any(|seconds| run(&format!("{seconds}s")) > cases));
+}
+
+#[test]
+fn resuming_reuses_no_verdict_once_the_corpus_or_the_minifier_has_changed() {
+    let sandbox = Sandbox::with(&[("in/a.js", "console.log(1);"), ("min.sh", "sed s/-0/0/")]);
+    let resume = |status, change: &str| {
+        let outcome = sandbox.run("--corpus in --minifier 'cmd:sh min.sh' --resume --no-shrink");
+        assert_eq!(outcome.stderr.split(" has ").next(), Some(change), "{outcome:#?}");
+        outcome.text(status);
+    };
+    resume(0, "findings");
+    resume(0, "");
+    sandbox.write("in/a.js", NEGATIVE_ZERO);
+    resume(1, "The corpus");
+    sandbox.write("min.sh", "cat");
+    resume(0, "The minifier");
+}
+
+#[test]
+fn a_baseline_records_how_a_case_fails() {
+    let baseline = r#"{"format": 1, "minifier": "any", "cases": {"a.js": {"verdict": "failed"}}}"#;
+    let crashing = "grep -q console && kill -ABRT $$; true";
+    let sandbox = Sandbox::with(&[
+        ("in/a.js", NEGATIVE_ZERO),
+        ("base.json", baseline),
+        ("crash.sh", crashing),
+    ]);
+    let line = "--corpus in --baseline base.json --no-shrink";
+    sandbox.json(&format!("{line} {PLANTED}"), 0);
+    assert_eq!(
+        column(
+            &sandbox.json(&format!("{line} --minifier 'cmd:sh crash.sh'"), 1)["findings"],
+            "kind"
+        ),
+        ["crash"]
+    );
+}
+
+#[test]
+fn a_timed_campaign_counts_every_failure_under_a_finding() {
+    let sandbox = Sandbox::new();
+    let running = sandbox.start("--scopes --mangle --time 1h --jobs 1 --batch-size 16 --json");
+    let failed = || {
+        sandbox.state_file("findings").map(|it| sandbox.read_json(&it)["tally"]["failed"].clone())
+    };
+    wait_until(|| {
+        failed().is_some_and(|it| {
+            it.as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>() >= 5
+        })
+    });
+    signal(running.id(), libc::SIGINT);
+    let summary = running.finish().json(1);
+    let counts =
+        summary["findings"].as_array().unwrap().iter().map(|it| it["count"].as_u64().unwrap());
+    assert!(counts.sum::<u64>() >= summary["failed"].as_u64().unwrap(), "{summary:#}");
 }

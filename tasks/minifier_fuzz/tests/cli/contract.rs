@@ -29,6 +29,8 @@ fn bad_usage_gets_one_line_and_status_2() {
         ("check a.js --minifier cmd:", "needs a program"),
         ("check a.js --minifier cmd:./missing", "cannot run the minifier ./missing"),
         ("check a.js --minifier 'cmd:sh -c ./missing'", "cannot run the minifier sh"),
+        ("check a.js --minifier cmd:false", "fails on the empty program"),
+        ("diff cmd:false cmd:cat --seeds 0..1", "fails on the empty program"),
         ("check a.js --minifier oxc --minifier cmd:cat", "only `replay`"),
         ("check a.js --minifier-options [1]", "not a JSON object"),
         (r#"check a.js --minifier-options '{"compres":true}'"#, "no option compres"),
@@ -73,10 +75,25 @@ fn check_gives_each_program_one_verdict() {
 }
 
 #[test]
-fn a_run_that_compared_nothing_is_inconclusive() {
+fn a_run_that_compared_little_is_inconclusive() {
     let sandbox = Sandbox::with(&[("invalid.js", "let let"), ("right.js", "console.log(1);")]);
     assert_eq!(sandbox.json("check invalid.js", 3)["skipped"], 1);
     assert_eq!(sandbox.json("check invalid.js right.js", 0)["equivalent"], 1);
+    assert_eq!(sandbox.json("check invalid.js invalid.js right.js", 3)["equivalent"], 1);
+}
+
+#[test]
+fn what_reduce_prints_fails_under_the_flags_given() {
+    for source in [
+        "(function g(b) { console.log(typeof g); try { x; } catch (b) { var b; b[0]; } })();",
+        "export {}; console.log(delete (0 / 0));",
+        "if (globalThis.a) return; console.log(delete (0 / 0));",
+    ] {
+        let name = if source.starts_with("if") { "a.cjs" } else { "a.js" };
+        let sandbox = Sandbox::with(&[(name, source)]);
+        sandbox.write(name, sandbox.run(&format!("reduce {name} --mangle")).text(1));
+        assert_eq!(sandbox.json(&format!("check {name} --mangle --no-shrink"), 1)["failed"], 1);
+    }
 }
 
 #[test]

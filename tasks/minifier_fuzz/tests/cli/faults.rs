@@ -34,7 +34,7 @@ fn each_fault_of_a_minifier_is_a_finding_for_that_case_alone() {
     for (fault, _) in expected {
         sandbox.write(&format!("in/{fault}.js"), format!("console.log('{fault}');"));
     }
-    let flags = "--minifier 'cmd:sh faulty.sh' --timeout-ms 3000 --no-shrink --jobs 2";
+    let flags = "--minifier 'cmd:sh faulty.sh' --timeout-ms 300 --no-shrink --jobs 2";
     let summary = sandbox.json(&format!("--corpus in {flags}"), 1);
     assert_eq!((&summary["failed"], &summary["equivalent"]), (&7.into(), &1.into()));
     for (reason, (fault, start)) in column(&summary["results"], "reason").iter().zip(expected) {
@@ -52,19 +52,20 @@ fn a_crash_is_reduced_to_what_causes_it() {
 
 /// The planted minifier, which waits at the third case for as long as the file `hold` exists.
 const HELD: &str = r#"source=$(cat)
+case $source in *unused*) touch judged ;; esac
 case $source in *third*) touch waiting; while [ -e hold ]; do sleep 0.05; done ;; esac
 case $source in *second*) [ ! -e hold ] || sleep 1.2 ;; esac
 printf %s "$source" | sed s/-0/0/"#;
 const HELD_CAMPAIGN: &str = "--corpus in --minifier 'cmd:sh held.sh' --jobs 1 --timeout-ms 600000";
 
 /// A campaign that has found a bug and passed a checkpoint, and what it gives when left alone.
-fn held_campaign() -> (Sandbox, Running, Value) {
+fn held_campaign(last: &str) -> (Sandbox, Running, Value) {
     let sandbox = Sandbox::with(&[
         ("held.sh", HELD),
         ("in/1.js", NEGATIVE_ZERO),
         ("in/2.js", "'second'"),
         ("in/3.js", "'third'"),
-        ("in/4.js", NEGATIVE_ZERO),
+        ("in/4.js", last),
     ]);
     let undisturbed = results_of(sandbox.json(&format!("{HELD_CAMPAIGN} --out whole"), 1));
     std::fs::remove_file(sandbox.path("waiting")).unwrap();
@@ -78,7 +79,7 @@ fn held_campaign() -> (Sandbox, Running, Value) {
 
 #[test]
 fn resuming_after_a_kill_loses_nothing_and_counts_nothing_twice() {
-    let (sandbox, running, undisturbed) = held_campaign();
+    let (sandbox, running, undisturbed) = held_campaign("console.log(-0);");
     #[cfg(target_os = "linux")]
     let workers = workers::of(running.id());
     drop(running);
@@ -91,9 +92,42 @@ fn resuming_after_a_kill_loses_nothing_and_counts_nothing_twice() {
     sandbox.run("merge findings --out merged").assert_error(2, "finish it with --resume");
 
     std::fs::remove_file(sandbox.path("hold")).unwrap();
-    // Were the first case judged again, it would now pass.
-    sandbox.write("in/1.js", "");
+    std::fs::remove_file(sandbox.path("judged")).unwrap();
     assert_eq!(results_of(sandbox.json(&format!("{HELD_CAMPAIGN} --resume"), 1)), undisturbed);
+    assert!(!sandbox.path("judged").exists(), "the first case was judged again");
+}
+
+#[test]
+fn an_interrupted_check_is_inconclusive() {
+    let sandbox =
+        Sandbox::with(&[("held.sh", HELD), ("hold", ""), ("a.js", "'third'"), ("b.js", "2")]);
+    let running =
+        sandbox.start("check a.js b.js --minifier 'cmd:sh held.sh' --jobs 1 --timeout-ms 600000");
+    wait_until(|| sandbox.path("waiting").exists());
+    signal(running.id(), libc::SIGINT);
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    std::fs::remove_file(sandbox.path("hold")).unwrap();
+    running.finish().text(3);
+}
+
+#[test]
+fn a_command_that_varies_is_nondeterministic() {
+    let varying = "if [ -e odd ]; then rm odd; cat; else touch odd; sed s/-0/0/; fi";
+    let sandbox = Sandbox::with(&[("vary.sh", varying), ("a.js", NEGATIVE_ZERO), ("odd", "")]);
+    let summary = sandbox.json("check a.js --minifier 'cmd:sh vary.sh'", 1);
+    assert_eq!(column(&summary["findings"], "kind"), ["nondeterminism"]);
+}
+
+#[test]
+fn a_finding_is_stored_again_once_its_damaged_record_is_removed() {
+    let sandbox = Sandbox::with(&[("a.js", NEGATIVE_ZERO)]);
+    let check = format!("check a.js {PLANTED}");
+    let first = results_of(sandbox.json(&check, 1));
+    let record = format!("findings/{}/finding.json", column(&first["findings"], "id")[0]);
+    sandbox.write(&record, "{");
+    sandbox.run(&check).assert_error(2, "restore or remove it");
+    std::fs::remove_file(sandbox.path(&record)).unwrap();
+    assert_eq!(results_of(sandbox.json(&check, 1)), first);
 }
 
 #[test]
@@ -111,8 +145,7 @@ fn an_interrupt_keeps_what_was_found() {
 
 #[test]
 fn a_campaign_goes_on_after_its_finding_is_deleted() {
-    let (sandbox, running, _) = held_campaign();
-    sandbox.write("in/4.js", "");
+    let (sandbox, running, _) = held_campaign("");
     drop(running);
     let id = &sandbox.list("findings", "cmd-")[0];
     std::fs::remove_dir_all(sandbox.path(&format!("findings/{id}"))).unwrap();

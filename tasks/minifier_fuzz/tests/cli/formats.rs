@@ -24,13 +24,13 @@ fn findings_keep_their_witness_and_triage() {
 }
 
 #[test]
-fn campaigns_resume_and_merge() {
+fn campaigns_merge_and_report_but_their_verdicts_are_not_reused() {
     let sandbox = stored();
-    // Were this case judged again, it would now pass.
-    sandbox.write("programs/b.js", "");
-    assert_eq!(sandbox.json("--corpus programs --shard 1/2 --resume", 0)["failed"], 1);
     let merged = sandbox.json("merge findings --out merged", 0);
     assert_eq!(column(&merged["results"], "verdict"), ["equivalent", "failed"]);
+    let resumed = sandbox.run("--corpus programs --shard 1/2 --resume --json");
+    assert!(resumed.stderr.starts_with("This tool has changed"), "{resumed:#?}");
+    assert_eq!(resumed.json(0)["failed"], 1);
 }
 
 #[test]

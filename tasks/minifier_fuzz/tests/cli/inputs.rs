@@ -1,6 +1,6 @@
 //! Files as editors and other systems save them.
 
-use crate::sandbox::{PLANTED, Sandbox, column};
+use crate::sandbox::{Outcome, PLANTED, Sandbox, column};
 
 /// Each shows the planted bug only if it is read whole and right.
 const VARIANTS: &[(&str, &str)] = &[
@@ -51,7 +51,34 @@ fn unreadable_files_stop_check_and_are_counted_in_a_corpus() {
         sandbox.write(&format!("in/{name}"), bytes);
         sandbox.run(&format!("check in/{name}")).assert_error(2, cause);
     }
-    let summary = sandbox.json("--corpus in", 0);
+    let summary = sandbox.json("--corpus in", 3);
     assert_eq!(summary["equivalent"], 1);
     assert_eq!(summary["reasons"]["skipped"]["unreadable input"], unreadable.len());
+}
+
+#[test]
+fn utf_16_and_standard_input_are_read() {
+    let sandbox = Sandbox::new();
+    let units = || "\u{feff}if ('\u{1f600}'.length == 2) console.log(-0);\r\n".encode_utf16();
+    sandbox.write("little.js", Vec::from_iter(units().flat_map(u16::to_le_bytes)));
+    sandbox.write("big.js", Vec::from_iter(units().flat_map(u16::to_be_bytes)));
+    let mut command = sandbox.command(&format!("check big.js - {PLANTED} --no-shrink --json"));
+    let summary =
+        Outcome::of(command.stdin(std::fs::File::open(sandbox.path("little.js")).unwrap())).json(1);
+    assert_eq!(column(&summary["results"], "reason"), ["wrong-value"; 2]);
+}
+
+#[test]
+fn typescript_and_jsx_are_named_and_counted() {
+    let sandbox = Sandbox::with(&[
+        ("in/a.ts", "let a: number = 1;"),
+        ("in/b.js", "export default <p>text</p>;"),
+        ("in/c.d.ts", "declare let a: number;"),
+        ("in/d.js", "1"),
+        ("in/e.js", "2"),
+    ]);
+    sandbox.run("check in/a.ts").assert_error(2, "it is TypeScript");
+    sandbox.run("check in/b.js").assert_error(2, "it is JSX");
+    let summary = sandbox.json("--corpus in", 0);
+    assert_eq!([&summary["cases"], &summary["reasons"]["skipped"]["TypeScript or JSX"]], [4, 2]);
 }

@@ -26,9 +26,12 @@ fn a_difference_is_excused_only_if_it_rests_on_an_assumption() {
 
 #[test]
 fn keeping_names_withdraws_an_assumption() {
-    let named = "console.log({ a: (0, () => {}) }.a.name);";
-    assert_eq!(verdict(named, ""), "assumed function-name-unused");
-    assert_eq!(verdict(named, "--options keep-names"), "failed wrong-value");
+    let empty = "console.log({ a: (0, () => {}) }.a.name);";
+    assert_eq!(verdict(empty, "--options keep-names"), "assumed empty-name-unused");
+    let named = "(() => { function long() {} console.log(long.name); })();";
+    let renames = "--minifier 'cmd:sed s/long/a/g'";
+    assert_eq!(verdict(named, renames), "assumed function-name-unused");
+    assert_eq!(verdict(named, "--mangle --options keep-names"), "equivalent ");
 }
 
 /// Programs that QuickJS and V8 run differently, and that a minifier may rewrite into ones that they do not.
@@ -142,12 +145,27 @@ fn every_mode_compares_nearly_all_its_cases() {
         let outcome = sandbox.run(&format!("{mode} --seeds 0..100 --mangle --no-shrink --json"));
         let summary: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
         let skips = summary["reasons"]["skipped"].as_object().unwrap();
-        let is_ours = |reason: &&String| {
-            !reason.contains("Node is missing") && !reason.contains("contexts disagree")
+        let count = |wanted: fn(&str) -> bool| {
+            skips
+                .iter()
+                .filter(|(reason, _)| wanted(reason))
+                .filter_map(|(_, it)| it.as_u64())
+                .sum::<u64>()
         };
-        let skipped: u64 =
-            skips.keys().filter(is_ours).map(|reason| skips[reason].as_u64().unwrap()).sum();
-        assert!(skipped <= 2 && summary["equivalent"].as_u64() > Some(50), "{mode}: {skips:?}");
+        // Without Node, QuickJS alone has to judge the parameter scopes that it gets wrong.
+        let has_node = summary["versions"]["node"].is_string();
+        let of_quickjs =
+            count(|it| it.contains("Node is missing") || it.contains("contexts disagree"));
+        // A graft may read a global that does not exist.
+        let limit = if mode.contains("splice") { 5 } else { 2 };
+        assert!(
+            count(|_| true) - of_quickjs <= limit && of_quickjs <= if has_node { 1 } else { 15 },
+            "{mode}: {skips:?}"
+        );
+        assert!(
+            summary["equivalent"].as_u64() >= Some(if has_node { 90 } else { 80 }),
+            "{mode}: {summary:#}"
+        );
     }
     let own = sandbox.json("--corpus corpus --mangle", 0);
     assert_eq!((&own["cases"], &own["equivalent"]), (&39.into(), &39.into()));

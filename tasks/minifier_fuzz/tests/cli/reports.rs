@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::sandbox::{Outcome, PLANTED, Sandbox, column, in_crate};
 
-const HOSTILE: &str = "console.log(-0, `|`, '</script><script>document.title = 1</script><!-- ``` ]]> /*DATA*/ $&');\n";
+const HOSTILE: &str = "console.log(-0, `|`, '</script><script>document.title = 1</script><!-- ``` ]]> /*DATA*/ \u{ffff} $&');\n";
 
 /// Reports on a new finding that holds [`HOSTILE`] and an accepted one of oxc's. Returns their ids.
 fn write_reports(sandbox: &Sandbox) -> [String; 2] {
@@ -32,6 +32,7 @@ fn markdown_and_junit_hold_the_program_and_the_statuses() {
         ["<testcase", "<failure", "<skipped"].map(|tag| junit.matches(tag).count()),
         [4, 1, 1]
     );
+    assert!(junit.contains("\\uffff") && !junit.contains('\u{ffff}'));
     assert!(junit.contains("&lt;/script&gt;") && !junit.contains("<script"), "{junit}");
 }
 

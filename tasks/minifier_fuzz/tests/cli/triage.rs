@@ -42,7 +42,7 @@ fn replay_tells_and_records_who_is_affected() {
     let sandbox = Sandbox::new();
     let id = find_planted_bug(&sandbox, "");
     sandbox.run("replay").assert_error(2, "give it as --minifier");
-    let others = "--minifier cmd:cat --minifier cmd:false --minifier oxc";
+    let others = "--minifier cmd:cat --minifier 'cmd:sed s/.$/(/' --minifier oxc";
     let results = &sandbox.json(&format!("replay {PLANTED} {others}"), 1)["results"];
     assert_eq!(column(results, "outcome"), ["still fails", "fixed", "other fault", "passes"]);
     let replays = &sandbox.read_json(&format!("findings/{id}/finding.json"))["replays"];
@@ -65,12 +65,15 @@ fn replay_takes_several_targets() {
 
 #[test]
 fn a_findings_own_script_fails_it_again() {
-    let sandbox = Sandbox::new();
-    let id = find_planted_bug(&sandbox, "");
+    let sandbox = Sandbox::with(&[("a.js", NEGATIVE_ZERO), ("my build/min.sh", "sed s/-0/0/")]);
+    let found =
+        sandbox.json("check a.js --minifier \"cmd:sh 'my build/min.sh'\" --out deep/out", 1);
+    let id = column(&found["findings"], "id")[0];
     let path = format!("{}:/usr/bin:/bin", Path::new(BINARY).parent().unwrap().display());
-    let script = format!("findings/{id}/replay.sh");
-    let printed = Outcome::of(sandbox.program("sh").arg(script).env("PATH", path)).text(1);
-    assert!(printed.contains(&id), "{printed}");
+    let mut script = sandbox.program("sh");
+    script.arg(format!("out/{id}/replay.sh")).current_dir(sandbox.path("deep")).env("PATH", path);
+    let printed = Outcome::of(&mut script).text(1);
+    assert!(printed.contains(id), "{printed}");
 }
 
 #[test]

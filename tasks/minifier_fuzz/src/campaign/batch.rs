@@ -1,0 +1,73 @@
+//! One job's share of a campaign: a batch of cases, judged and filed.
+
+use anyhow::Result;
+
+use super::Campaign;
+use super::checkpoint::CaseResult;
+use crate::findings::KnownBugs;
+use crate::process::Costs;
+use crate::runner::{Job, Judged, Tally};
+use crate::triage::{Examined, Witness};
+
+/// A failure's place among the findings.
+pub struct Sighting {
+    pub id: String,
+    /// The seed, or the case's place in the corpus.
+    pub number: u64,
+    /// An unreduced witness, which is stored only if the campaign has room for it.
+    pub witness: Option<Witness>,
+}
+
+pub struct Done {
+    pub tally: Tally,
+    pub sightings: Vec<Sighting>,
+    pub results: Vec<CaseResult>,
+    pub costs: Costs,
+}
+
+impl Campaign {
+    pub(super) fn run_batch(
+        &self,
+        job: &mut Job,
+        known: &KnownBugs,
+        numbers: Vec<u64>,
+    ) -> Result<Done> {
+        let Judged { passed, examined, costs } = job.judge(&self.source, numbers)?;
+        let mut done = Done { tally: passed, costs, sightings: Vec::new(), results: Vec::new() };
+        for (number, Examined { verdict, remarks, witness }) in examined {
+            done.tally.count(&verdict);
+            done.tally.remarks.add(&remarks);
+            let result = CaseResult::new(self.source.name(number), &verdict);
+            let is_recorded =
+                self.baseline.as_ref().is_some_and(|baseline| baseline.agrees_with(&result));
+            if let Some(witness) = witness.filter(|_| !is_recorded) {
+                done.sightings.extend(self.file(job, known, number, witness)?);
+            }
+            done.results.extend(Some(result).filter(|_| !self.plan.has_seeds()));
+        }
+        done.costs.add(&Costs::take());
+        Ok(done)
+    }
+
+    fn file(
+        &self,
+        job: &mut Job,
+        known: &KnownBugs,
+        number: u64,
+        witness: Witness,
+    ) -> Result<Vec<Sighting>> {
+        if !self.plan.shrink {
+            let id = self.store.id_for_unreduced(&witness)?;
+            return Ok(vec![Sighting { id, number, witness: Some(witness) }]);
+        }
+        let mut sightings = Vec::<Sighting>::new();
+        for reduced in known.reduce(&mut job.triager, &witness)? {
+            // Stored at once: an earlier batch may hold up the count for minutes.
+            let id = known.file(&mut job.triager, reduced)?;
+            if sightings.iter().all(|sighting| sighting.id != id) {
+                sightings.push(Sighting { id, number, witness: None });
+            }
+        }
+        Ok(sightings)
+    }
+}

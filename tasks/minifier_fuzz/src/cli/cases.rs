@@ -1,0 +1,79 @@
+//! The flags that choose cases.
+
+use std::num::NonZeroU64;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::generate::Mode;
+use crate::runner::Source;
+use crate::triage::Origin;
+use crate::verdict::bad_input;
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Cases")]
+pub struct Cases {
+    /// Bind one pattern in all 19 contexts that take one
+    #[arg(long, group = "source")]
+    pub contexts: bool,
+    /// Reuse three names down deep scopes
+    #[arg(long, group = "source")]
+    pub scopes: bool,
+    /// Run .js and .mjs files, and suites in Terser's test/compress format
+    #[arg(long, value_name = "PATH", group = "source", conflicts_with_all = ["seeds", "seed", "iterations"])]
+    pub corpus: Option<PathBuf>,
+    /// Graft fragments and generated expressions into the programs of a corpus
+    #[arg(long, value_name = "PATH", group = "source")]
+    pub splice: Option<PathBuf>,
+    /// Seeds from A up to, but without, B [default: 0..10000]
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "iterations"], allow_hyphen_values = true)]
+    pub seeds: Option<Range<u64>>,
+    /// The first seed; alone, the only one
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many seeds
+    #[arg(long, value_name = "N")]
+    pub iterations: Option<NonZeroU64>,
+}
+
+const DEFAULT_SEEDS: u64 = 10_000;
+
+impl Cases {
+    pub fn origin(&self) -> Result<Origin> {
+        let existing = |path: &PathBuf| match path.metadata() {
+            Ok(_) => Ok(path.clone()),
+            Err(error) => Err(bad_input!("{}: {error}", path.display())),
+        };
+        Ok(match self {
+            Self { corpus: Some(path), .. } => Origin::Corpus(existing(path)?),
+            Self { splice: Some(path), .. } => Origin::Splice(existing(path)?),
+            Self { contexts: true, .. } => Origin::Generated(Mode::Contexts),
+            Self { scopes: true, .. } => Origin::Generated(Mode::Scopes),
+            _ => Origin::Generated(Mode::Programs),
+        })
+    }
+
+    /// A timed run takes seeds without end.
+    pub fn numbers(&self, source: &Source, is_timed: bool) -> Range<u64> {
+        let first = self.seed.unwrap_or_default();
+        if is_timed {
+            return first..u64::MAX;
+        }
+        let count =
+            self.iterations.map_or(if self.seed.is_some() { 1 } else { DEFAULT_SEEDS }, u64::from);
+        source
+            .count()
+            .map(|count| 0..count)
+            .or(self.seeds.clone())
+            .unwrap_or(first..first.saturating_add(count))
+    }
+}
+
+fn parse_seeds(text: &str) -> Result<Range<u64>, &'static str> {
+    let ends =
+        text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    let seeds: Range<u64> = ends.ok_or("write it as A..B with whole numbers, such as 0..1000")?;
+    if seeds.is_empty() { Err("the range is empty: B must be greater than A") } else { Ok(seeds) }
+}

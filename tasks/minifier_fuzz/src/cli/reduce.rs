@@ -1,0 +1,66 @@
+//! `reduce`: a failing program, made small.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::arguments::Common;
+use super::{Outcome, print, print_json};
+use crate::corpus::{DepthProbe, read_program};
+use crate::findings::{KnownBugs, Store};
+use crate::runner::{Runner, Tally};
+use crate::triage::Origin;
+
+pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
+    let case = read_program(file, &common.options(), &mut DepthProbe::new())?;
+    let (minifier, store) = (&common.minifier()?, Store::open(common.out())?);
+    let (plan, known) = (&common.plan_for(Origin::Files, minifier), KnownBugs::new(&store, None));
+    let (name, by_extension) =
+        (file.display().to_string(), file.extension().is_some_and(|end| end == "mjs"));
+    let reduction = Runner { plan, minifier, jobs: 1 }.run_one(|job| {
+        let triager = &mut job.triager;
+        let examined = triager.examine(case.clone(), &name)?;
+        let Some(witness) = examined.witness else { return Ok((examined.verdict, None)) };
+        let (shown, simplest) = triager.shrink_as_given(&witness, by_extension)?;
+        let place = |witness| {
+            if common.out.is_some() {
+                known.file(triager, witness)
+            } else {
+                known.identify(triager, witness)
+            }
+        };
+        let ids = simplest.iter().cloned().map(place).collect::<Result<Vec<_>>>()?;
+        Ok((examined.verdict, Some((shown, simplest[0].clone(), ids[0].clone()))))
+    });
+    let (verdict, reduced) = reduction?.context("interrupted")?;
+    let mut tally = Tally::default();
+    tally.count(&verdict);
+    let Some((shown, simplest, id)) = reduced else {
+        let why = format!("{} {}", verdict.name(), verdict.reason());
+        eprintln!("{name}: nothing to reduce, as the verdict is: {}", why.trim_end());
+        if common.json {
+            print_json(&json!({"verdict": verdict.name(), "reason": verdict.reason()}))?;
+        }
+        return Ok(Outcome::of(false, &tally));
+    };
+    if common.json {
+        print_json(&json!({
+            "verdict": "failed", "id": id, "kind": shown.failure.kind, "stage": simplest.stage(),
+            "flags": shown.case.options.flags(), "source": shown.case.source,
+            "minified": shown.failure.minified, "blame": shown.blame.clone().unwrap_or_default(),
+        }))?;
+    } else {
+        let cut_short = if shown.reduced { "" } else { "; the reduction was cut short" };
+        eprintln!(
+            "{} in {} ({}){cut_short}",
+            shown.failure.kind,
+            simplest.stage(),
+            shown.settings()
+        );
+        print(shown.case.source.trim_end())?;
+    }
+    let is_news =
+        store.find(&id)?.is_none_or(|it| it.is_news_on(&plan.minifier) || it.is_fixed_in(minifier));
+    Ok(Outcome::of(is_news, &tally))
+}

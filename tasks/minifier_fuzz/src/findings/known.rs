@@ -1,0 +1,294 @@
+//! Which stored finding a failure counts under. When in doubt, it is new.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard};
+
+use anyhow::Result;
+
+use super::{Finding, Store};
+use crate::case::Case;
+use crate::minifier::{Family, MinifierSpec};
+use crate::process::{Phase, measure};
+use crate::triage::{Blame, Constraints, Likeness, RightOutput, Triager, Witness};
+use crate::verdict::{BadInput, Failure, FailureKind, Oracle, Verdict, is_wrong};
+
+/// The findings of a store, as they stand on the one build that a run tests.
+pub struct KnownBugs<'a> {
+    store: &'a Store,
+    /// The build that this one is compared with, if the user named one.
+    base: Option<&'a MinifierSpec>,
+    /// Held while a failure is filed, so that two jobs cannot store one cause twice.
+    entries: Mutex<Entries>,
+}
+
+type Entries = BTreeMap<String, Entry>;
+
+struct Entry {
+    finding: Finding,
+    shapes: BTreeSet<String>,
+    /// The blame of each of its witnesses on this build. Empty if the main one does not fail here.
+    blames: Option<Vec<Blame>>,
+    /// Whether its witness fails on each other build that it was tried on.
+    fails_on: BTreeMap<String, bool>,
+}
+
+impl<'a> KnownBugs<'a> {
+    pub fn new(store: &'a Store, base: Option<&'a MinifierSpec>) -> Self {
+        Self { store, base, entries: Mutex::default() }
+    }
+
+    /// Reduces `witness` without sliding from a bug of this build into an older one, which the
+    /// store may know.
+    pub fn reduce(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<Witness>> {
+        let entries = self.entries()?;
+        let Some(base) = self.base_for(witness, &entries) else {
+            let elsewhere =
+                entries.values().map(|it| &it.finding).filter(|it| !it.has_record_of(witness));
+            let is_local = !MinifierSpec::is_published(&witness.minifier);
+            let older = Vec::from_iter(
+                elsewhere
+                    .filter(|_| is_local)
+                    .flat_map(Finding::witnesses)
+                    .map(|it| it.case.clone()),
+            );
+            drop(entries);
+            let is_own = |_: &mut Triager, case: &Case, now: &Failure| {
+                Ok(now.differences == witness.failure.differences || !older.contains(case))
+            };
+            return triager.shrink(witness, Constraints::keeping(&is_own));
+        };
+        drop(entries);
+        let on_base = |triager: &mut Triager, case: &Case, like: &Failure| {
+            triager.on(&base, |it| it.ask_again(like, case))
+        };
+        let before = on_base(triager, &witness.case, &witness.failure)?;
+        if before.fails_as(&witness.failure.clone().into()) {
+            return triager.shrink(witness, Constraints::default());
+        }
+        // Where the base fails the whole case in another way, a part of it may still be newly broken.
+        let is_new = |triager: &mut Triager, case: &Case, now: &Failure| {
+            let there = on_base(triager, case, now)?;
+            Ok(there.failure().is_none()
+                || before.failure().is_some() && !there.fails_as(&now.clone().into()))
+        };
+        triager.shrink(witness, Constraints::keeping(&is_new))
+    }
+
+    /// The build that the user named, or for a local build a published one that is at hand.
+    fn base_for(&self, witness: &Witness, entries: &Entries) -> Option<MinifierSpec> {
+        let is_local = !MinifierSpec::is_published(&witness.minifier);
+        self.base
+            .cloned()
+            .or_else(|| resolve(&release_to_compare(witness.family, entries).filter(|_| is_local)?))
+    }
+
+    /// Stores a reduced `witness` under the finding that has its cause, or else as a new one.
+    pub fn file(&self, triager: &mut Triager, witness: Witness) -> Result<String> {
+        measure(Phase::Reduce, || {
+            let id =
+                self.file_with(triager, witness, |id, witness| self.store.save(id, witness))?;
+            self.note_regression(&id, &triager.minifier)?;
+            Ok(id)
+        })
+    }
+
+    /// The finding that has the cause of `witness`, or a free id. Nothing is written.
+    pub fn identify(&self, triager: &mut Triager, witness: Witness) -> Result<String> {
+        self.file_with(triager, witness, |_, _| Ok(()))
+    }
+
+    /// Records it if finding `id`, which has just failed on `build`, had been fixed by then.
+    pub fn note_regression(&self, id: &str, build: &MinifierSpec) -> Result<()> {
+        self.store.update(id, |finding| {
+            if finding.is_fixed_in(build) {
+                finding.regressions.insert(build.to_string());
+            }
+        })
+    }
+
+    fn file_with(
+        &self,
+        triager: &mut Triager,
+        mut witness: Witness,
+        save: impl FnOnce(&str, &Witness) -> Result<()>,
+    ) -> Result<String> {
+        let mut entries = self.entries()?;
+        let (release, base) =
+            (release_to_compare(witness.family, &entries), self.base_for(&witness, &entries));
+        if let Some(base) = &base {
+            witness.passes_on = right_output(triager, base, &witness)?;
+        }
+        let mut comparison =
+            Comparison { triager, witness: &witness, base, release, fails_on: BTreeMap::new() };
+
+        let shape = witness.shape_id();
+        let mut candidates = Vec::from_iter(
+            entries.values_mut().filter(|it| it.finding.witness.family == witness.family),
+        );
+        candidates.sort_by_key(|entry| {
+            (!entry.finding.holds(&witness.case), !entry.shapes.contains(&shape))
+        });
+        let mut same = None;
+        for entry in candidates {
+            if comparison.has_same_cause(entry, entry.shapes.contains(&shape))? {
+                same = Some(entry.finding.id.clone());
+                break;
+            }
+        }
+        let id = same.map_or_else(
+            || self.store.free_id(&shape, |stored| stored.was_seen_as(&witness)),
+            Ok,
+        )?;
+        save(&id, &witness)?;
+        if let Some((entry, now)) = entries.get_mut(&id).zip(self.store.find(&id)?)
+            && now.witnesses().ne(entry.finding.witnesses())
+        {
+            *entry = Entry::new(now);
+        }
+        Ok(id)
+    }
+
+    /// Other campaigns, and people, may add and remove findings at any time.
+    fn entries(&self) -> Result<MutexGuard<'_, Entries>> {
+        let mut entries = self.entries.lock().expect("no job panicked");
+        let ids = self.store.ids()?;
+        entries.retain(|id, _| ids.contains(id));
+        for id in ids {
+            if !entries.contains_key(&id) {
+                entries.extend(self.store.find(&id)?.map(|finding| (id, Entry::new(finding))));
+            }
+        }
+        Ok(entries)
+    }
+}
+
+impl Entry {
+    fn new(finding: Finding) -> Self {
+        let ids = finding.triage.duplicates.iter().chain([&finding.id]).cloned();
+        let shapes = ids.chain(finding.witnesses().map(Witness::shape_id)).collect();
+        Self { finding, shapes, blames: None, fails_on: BTreeMap::new() }
+    }
+}
+
+/// A published build of `family` that is at hand, to hold a local build against.
+fn release_to_compare(family: Family, entries: &Entries) -> Option<String> {
+    if family == Family::Oxc {
+        return Some(MinifierSpec::EMBEDDED.to_string());
+    }
+    let on_release = entries.values().map(|entry| &entry.finding).filter(|it| {
+        it.witness.family == family && MinifierSpec::is_published(&it.witness.minifier)
+    });
+    on_release
+        .max_by_key(|finding| finding.first_seen)
+        .map(|finding| finding.witness.minifier.clone())
+}
+
+/// A build that cannot be had proves nothing, so the failure stays new.
+fn resolve(published: &str) -> Option<MinifierSpec> {
+    MinifierSpec::resolve(published).ok()
+}
+
+fn fails_on(triager: &mut Triager, other: &MinifierSpec, witness: &Witness) -> Result<bool> {
+    match triager.on(other, |it| it.replay(witness, false)) {
+        Err(error) if error.is::<BadInput>() => Ok(false),
+        examined => Ok(is_wrong(&examined?.verdict, Some(witness.failure.kind)) == Some(true)),
+    }
+}
+
+fn right_output(
+    triager: &mut Triager,
+    base: &MinifierSpec,
+    witness: &Witness,
+) -> Result<Option<RightOutput>> {
+    triager.on(base, |it| {
+        let passes = it.replay(witness, false)?.verdict == Verdict::Equivalent;
+        let output = it.judge.minify(&witness.case, Oracle::Behaviour, it.plan.timeout)?;
+        Ok(output
+            .ok()
+            .filter(|_| passes)
+            .map(|minified| RightOutput { minifier: base.to_string(), minified }))
+    })
+}
+
+/// One new witness, held against stored findings.
+struct Comparison<'a> {
+    triager: &'a mut Triager,
+    witness: &'a Witness,
+    base: Option<MinifierSpec>,
+    release: Option<String>,
+    /// Whether the new witness fails on each other build that it was tried on.
+    fails_on: BTreeMap<String, bool>,
+}
+
+impl Comparison<'_> {
+    fn has_same_cause(&mut self, entry: &mut Entry, look_alike: bool) -> Result<bool> {
+        let (new, stored) = (self.witness, &entry.finding.witness);
+        let Some(blame) = new.blame.as_ref().filter(|_| stored.reduced) else {
+            return Ok(entry.finding.was_seen_as(new));
+        };
+        let both_regressions = new.passes_on.is_some() && stored.passes_on.is_some();
+        let likeness = Likeness { look_alike, both_regressions };
+        // A panic names its own place.
+        let is_named = [new, stored].iter().any(|it| it.failure.kind == FailureKind::Crash);
+        if !blame.may_be_shared(likeness) || is_named && !look_alike {
+            return Ok(false);
+        }
+        if let Some(base) = self.base.as_ref().filter(|_| new.passes_on.is_some())
+            && entry.fails_on(self.triager, base)?
+        {
+            return Ok(false);
+        }
+        Ok(self.fails_where_recorded(entry)?
+            && entry
+                .blames(self.triager)?
+                .iter()
+                .any(|theirs| is_named || blame.is_shared_with(theirs, likeness)))
+    }
+
+    /// On a build that the finding has no record of, the new witness must also fail on one that it has.
+    fn fails_where_recorded(&mut self, entry: &mut Entry) -> Result<bool> {
+        if entry.finding.has_record_of(self.witness) || entry.finding.holds(&self.witness.case) {
+            return Ok(true);
+        }
+        let recorded = entry.finding.failing_releases().next().or(self.release.as_deref());
+        let Some(other) = recorded.and_then(resolve) else { return Ok(false) };
+        let name = other.to_string();
+        if !self.fails_on.contains_key(&name) {
+            self.fails_on.insert(name.clone(), fails_on(self.triager, &other, self.witness)?);
+        }
+        Ok(self.fails_on[&name] && entry.fails_on(self.triager, &other)?)
+    }
+}
+
+impl Entry {
+    fn fails_on(&mut self, triager: &mut Triager, other: &MinifierSpec) -> Result<bool> {
+        let name = other.to_string();
+        if !self.fails_on.contains_key(&name) {
+            self.fails_on.insert(name.clone(), fails_on(triager, other, &self.finding.witness)?);
+        }
+        Ok(self.fails_on[&name])
+    }
+
+    fn blames(&mut self, triager: &mut Triager) -> Result<&[Blame]> {
+        if self.blames.is_none() {
+            let mut blames = Vec::new();
+            for witness in self.finding.witnesses() {
+                let blame = match &witness.blame {
+                    Some(blame) if witness.versions == triager.versions => Some(blame.clone()),
+                    _ => {
+                        let again = triager.replay(witness, true)?;
+                        let is_same =
+                            is_wrong(&again.verdict, Some(witness.failure.kind)) == Some(true);
+                        again.witness.filter(|_| is_same).and_then(|it| it.blame)
+                    }
+                };
+                if blame.is_none() && blames.is_empty() {
+                    break;
+                }
+                blames.extend(blame);
+            }
+            self.blames = Some(blames);
+        }
+        Ok(self.blames.as_deref().unwrap_or_default())
+    }
+}

@@ -1,0 +1,215 @@
+//! What each minifier's documents let it assume, and how options change that.
+
+use enumset::enum_set;
+use serde_json::Value;
+
+use super::Family;
+use crate::assumption::Assumption::{self, *};
+use crate::assumption::{Assumptions, COMMON};
+use crate::case::{MANGLED_PROPERTIES, Options};
+
+/// No minifier keeps these, whether or not it says so.
+const UNIVERSAL: Assumptions = enum_set!(
+    FunctionNameUnused
+        | EmptyNameUnused
+        | FunctionTextUnused
+        | ErrorTextUnused
+        | UnpatchedBuiltins
+        | TruthfulAnnotations
+);
+const TERSER: Assumptions =
+    enum_set!(PureCoercion | PurePropertyReads | PurePropertyWrites | CalleeUnused);
+
+/// A native option, the value that switches an assumption, and whether that grants or withdraws it.
+/// The names are distinct enough between minifiers to share one table.
+const SWITCHES: &[(&str, bool, Assumption, bool)] = &[
+    ("/compress/treeshake/annotations", false, TruthfulAnnotations, false),
+    ("/compress/treeshake/propertyReadSideEffects", false, PurePropertyReads, true),
+    ("/compress/treeshake/propertyWriteSideEffects", false, PurePropertyWrites, true),
+    ("/compress/treeshake/unknownGlobalSideEffects", false, GlobalsExist, true),
+    ("/compress/keep_fargs", false, FunctionLengthUnused, true),
+    ("/compress/keep_fargs", true, FunctionLengthUnused, false),
+    ("/compress/pure_getters", false, PurePropertyReads, false),
+    ("/ignoreAnnotations", true, TruthfulAnnotations, false),
+];
+
+/// Each of these, unless it is false, lets a minifier rename, remove or wrap a script's top level.
+const TOP_LEVEL: &[&str] = &[
+    "/toplevel",
+    "/module",
+    "/compress/toplevel",
+    "/compress/module",
+    "/compress/top_retain",
+    "/mangle/toplevel",
+    "/mangle/topLevel",
+    "/mangle/module",
+    "/enclose",
+    "/treeShaking",
+];
+
+/// Where the minifiers take the properties to mangle: as a pattern, or as an object with one.
+const PROPERTIES: &[&str] = &["/mangle/properties", "/mangle/props", "/mangleProps"];
+
+/// The minifier's own options that a case lays over the rest.
+struct Native(Value);
+
+impl Native {
+    fn of(options: &Options) -> Self {
+        Self(options.native.as_ref().and_then(|json| json.parse().ok()).unwrap_or_default())
+    }
+
+    fn is(&self, pointer: &str, value: bool) -> bool {
+        self.0.pointer(pointer) == Some(&Value::Bool(value))
+    }
+
+    fn given(&self, pointer: &str) -> Option<&Value> {
+        self.0
+            .pointer(pointer)
+            .filter(|value| !value.is_null() && **value != false && **value != "unknown")
+    }
+
+    /// Names are kept only if every stage that runs is told to keep both kinds.
+    fn keeps_names(&self, family: Family, options: &Options) -> bool {
+        let keeps = |stage: &str, spellings: &[&str]| {
+            let mut said = [format!("/{stage}"), String::new()].into_iter().flat_map(|place| {
+                spellings.iter().filter_map(move |name| self.0.pointer(&format!("{place}/{name}")))
+            });
+            said.find(|it| !it.is_object()).map_or(options.keep_names, |value| *value == true)
+        };
+        let functions = ["keepNames/function", "keepNames", "keep_fnames", "keepFnNames"];
+        let mut classes = vec!["keepNames/class", "keepNames", "keep_classnames", "keepClassNames"];
+        let one_switch =
+            family == Family::Uglify || family == Family::Terser && self.is("/keep_fnames", true);
+        classes.extend(one_switch.then_some("keep_fnames"));
+        let mangles =
+            self.given("/mangle").is_some() || options.mangle && !self.is("/mangle", false);
+        let stages = [("compress", !self.is("/compress", false)), ("mangle", mangles)];
+        let mut running = stages.into_iter().filter(|(_, runs)| *runs).peekable();
+        match running.peek() {
+            Some(_) => running.all(|(stage, _)| keeps(stage, &functions) && keeps(stage, &classes)),
+            None => options.keep_names,
+        }
+    }
+}
+
+impl Options {
+    /// A regular expression for the properties that these options give up, if they give up any.
+    pub fn mangled_properties(&self) -> Option<String> {
+        let native = Native::of(self);
+        let Some(given) = PROPERTIES.iter().find_map(|pointer| native.given(pointer)) else {
+            return (self.mangle && self.mangle_properties).then(|| MANGLED_PROPERTIES.to_owned());
+        };
+        let pattern = given.get("regex").or(given.get("include")).unwrap_or(given);
+        Some(pattern.as_str().unwrap_or_default().trim_matches('/').to_owned())
+    }
+}
+
+impl Family {
+    fn documented(self) -> Assumptions {
+        UNIVERSAL
+            | match self {
+                Self::Oxc | Self::Cmd => COMMON,
+                Self::Terser => TERSER,
+                Self::Swc => {
+                    TERSER
+                        | NoTdzViolation
+                        | FunctionLengthUnused
+                        | NoBigintErrors
+                        | NoSymbolCoercion
+                }
+                // It refuses an assignment to a constant on purpose, with a message that says so. It
+                // cannot be told that a file is a script, so a top-level `await` is the operator.
+                Self::Esbuild => NoTdzViolation | NoConstAssignment | AwaitIsReserved,
+                Self::Uglify => {
+                    TERSER | FunctionLengthUnused | NoBigintErrors | NoBlockFunctionInTry
+                }
+            }
+    }
+
+    pub fn assumptions(self, options: &Options) -> Assumptions {
+        let (mut assumed, native) = (self.documented(), Native::of(options));
+        if self == Self::Cmd {
+            return assumed;
+        }
+        let keeps_names = if options.native.is_some() {
+            native.keeps_names(self, options)
+        } else {
+            options.keep_names
+        };
+        if keeps_names {
+            assumed -= FunctionNameUnused;
+            // oxc documents that a kept name need not stay empty.
+            if self != Self::Oxc {
+                assumed -= EmptyNameUnused;
+            }
+        }
+        let is_esbuild = self == Self::Esbuild;
+        if options.mangle && options.mangle_top_level && !is_esbuild
+            || TOP_LEVEL.iter().any(|pointer| native.given(pointer).is_some())
+            || is_esbuild && native.given("/format").is_some()
+        {
+            assumed |= PrivateTopLevel;
+        }
+        if options.mangled_properties().is_some() {
+            assumed |= MangledPropertiesUnseen;
+        }
+        for &(pointer, value, assumption, granted) in SWITCHES {
+            if native.is(pointer, value) {
+                assumed = if granted { assumed | assumption } else { assumed - assumption };
+            }
+        }
+        assumed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn native_options_grant_and_withdraw_what_their_words_do() {
+        use Family::*;
+        let both = r#"{"function":true,"class":true}"#;
+        for (family, native, assumption, granted) in [
+            (Oxc, "{}", FunctionNameUnused, true),
+            (Oxc, &format!(r#"{{"compress":{{"keepNames":{both}}}}}"#), FunctionNameUnused, true),
+            (
+                Oxc,
+                &format!(r#"{{"compress":{{"keepNames":{both}}},"mangle":false}}"#),
+                FunctionNameUnused,
+                false,
+            ),
+            (
+                Oxc,
+                &format!(r#"{{"compress":{{"keepNames":{both}}},"mangle":false}}"#),
+                EmptyNameUnused,
+                true,
+            ),
+            (
+                Oxc,
+                r#"{"compress":{"treeshake":{"propertyWriteSideEffects":false}}}"#,
+                PurePropertyWrites,
+                true,
+            ),
+            (Oxc, r#"{"mangleProps":{"include":"_$"}}"#, MangledPropertiesUnseen, true),
+            (Terser, r#"{"keep_fnames":true}"#, FunctionNameUnused, false),
+            (Terser, r#"{"keep_fnames":true,"keep_classnames":false}"#, FunctionNameUnused, true),
+            (Terser, r#"{"mangle":{"keep_fnames":true}}"#, FunctionNameUnused, true),
+            (Terser, r#"{"mangle":{"properties":true}}"#, MangledPropertiesUnseen, true),
+            (Terser, r#"{"format":{"comments":false}}"#, PrivateTopLevel, false),
+            (Terser, r#"{"module":true}"#, PrivateTopLevel, true),
+            (Swc, "{}", PrivateTopLevel, false),
+            (Swc, r#"{"mangle":{"topLevel":true}}"#, PrivateTopLevel, true),
+            (Esbuild, r#"{"keepNames":true}"#, FunctionNameUnused, false),
+            (Esbuild, r#"{"format":"iife"}"#, PrivateTopLevel, true),
+        ] {
+            let options =
+                Options { native: Some(native.to_owned()), mangle: true, ..Options::default() };
+            assert_eq!(
+                family.assumptions(&options).contains(assumption),
+                granted,
+                "{family} {native}"
+            );
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! A quick first look at generated cases, on QuickJS in one shared realm.
+//!
+//! It can only pass a case. Anything else is a suspect, and is judged again from the start.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Judged, Source, Tally};
+use crate::case::Case;
+use crate::oracle::{Judge, JudgeConfig, Remarks, V8Use};
+use crate::process::{Costs, Phase, Reply, Server, measure, own_worker};
+use crate::syntax;
+use crate::triage::{Engines, Origin, Plan, Triager, ask_oracles};
+use crate::verdict::Verdict;
+
+pub const FAST_PASS_ROLE: &str = "fast-pass";
+
+pub struct FastPass {
+    /// Holds the embedded oxc and QuickJS together, which saves three messages for each case.
+    worker: Option<Server>,
+    pub session: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Batch {
+    pub plan: Plan,
+    seeds: Vec<u64>,
+    v8_at_hand: bool,
+    session: u64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Sorted {
+    passed: Tally,
+    suspects: Vec<u64>,
+    costs: Costs,
+}
+
+impl FastPass {
+    pub fn serves(plan: &Plan) -> bool {
+        let shares = plan.may_share_realms() && plan.engines != Engines::Node;
+        matches!(plan.origin, Origin::Generated(_)) && (shares || plan.invariants)
+    }
+
+    pub fn new(triager: &mut Triager) -> Option<Self> {
+        let worker =
+            triager.minifier.is_embedded().then(|| Server::new(|| own_worker(FAST_PASS_ROLE)));
+        Self::serves(&triager.plan).then(|| Self { worker, session: triager.new_session() })
+    }
+
+    /// Counts the seeds that pass in `judged`, and returns the others.
+    pub fn run(
+        &mut self,
+        triager: &mut Triager,
+        source: &Source,
+        seeds: Vec<u64>,
+        judged: &mut Judged,
+    ) -> Result<Vec<u64>> {
+        let (plan, v8_at_hand) = (triager.plan.clone(), triager.judge.v8.is_some());
+        let batch = Batch { plan, seeds, v8_at_hand, session: self.session };
+        let sorted = match &mut self.worker {
+            None => batch.sort(&mut triager.judge, source)?,
+            Some(worker) => match worker.ask(&batch, 4 * batch.plan.timeout)? {
+                Reply::Answer(sorted) => sorted,
+                // One of them is to blame, and judging them one by one tells which.
+                Reply::Died(_) | Reply::TimedOut => return Ok(batch.seeds),
+            },
+        };
+        (judged.passed, judged.costs) = (sorted.passed, sorted.costs);
+        Ok(sorted.suspects)
+    }
+}
+
+impl Batch {
+    pub fn sort(&self, judge: &mut Judge, source: &Source) -> Result<Sorted> {
+        let mut sorted = Sorted::default();
+        for &seed in &self.seeds {
+            // What came before is about another case.
+            judge.remarks = Remarks::default();
+            if source.case(seed).map_or(Ok(false), |case| self.passes(judge, case))? {
+                sorted.passed.equivalent += 1;
+                sorted.passed.remarks.add(&judge.remarks);
+            } else {
+                sorted.suspects.push(seed);
+            }
+        }
+        sorted.costs = Costs::take();
+        Ok(sorted)
+    }
+
+    fn passes(&self, judge: &mut Judge, case: Case) -> Result<bool> {
+        let plan = &self.plan;
+        let needs_v8 = self.v8_at_hand
+            && !plan.invariants
+            && plan.config().v8_use == V8Use::WhereUnreliable
+            && measure(Phase::Parse, || syntax::quickjs_is_unreliable(&case.source, case.goal));
+        let config =
+            JudgeConfig { v8_use: V8Use::Never, session: Some(self.session), ..plan.config() };
+        Ok(!needs_v8 && ask_oracles(judge, plan, case, config)?.verdict == Verdict::Equivalent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::QuickJs;
+    use crate::generate::Mode;
+    use crate::minifier::Embedded;
+    use crate::oracle::Planted;
+    use crate::verdict::Oracle;
+
+    fn batch() -> Batch {
+        Batch {
+            plan: Plan::for_tests(Origin::Generated(Mode::Programs)),
+            seeds: vec![],
+            v8_at_hand: false,
+            session: 1,
+        }
+    }
+
+    /// Whether the fast pass passes `case`, and whether it is right when run as a real global script.
+    fn both_ways(judge: &mut Judge, case: Case) -> (bool, bool) {
+        let real = judge.ask(&[Oracle::Behaviour], &case, batch().plan.config()).unwrap();
+        (batch().passes(judge, case).unwrap(), real == Verdict::Equivalent)
+    }
+
+    #[test]
+    fn it_passes_no_bug_that_needs_a_real_global_script() {
+        for (source, from, to) in [
+            ("let a = 1;", "1", "2"),
+            ("class A { static x = 1; }", "1", "2"),
+            ("let a = 0; Promise.resolve().then(() => { a = 1; });", "1", "2"),
+            ("let a = 1; throw 0;", "1", "2"),
+            ("let a = 0;", "let", "var"),
+            ("'use strict'; var a = 1;", "1", "2"),
+            ("'use strict'; function f() {} console.log(typeof this.f);", "function f() {}", ""),
+            ("var a = 1; console.log(delete this.a);", "var a", "a"),
+            ("let a = 1; console.log((0, eval)('typeof a'));", "typeof a", "typeof b"),
+            ("let a = 1; console.log(Function('return typeof a')());", "typeof a", "typeof b"),
+            ("var escape = 1;", "1", "2"),
+            ("let a;", "let a;", "let a, NaN;"),
+            ("if (0);", ";", ""),
+        ] {
+            let mut case = Case::default().with_source(source);
+            case.options.mangle = true;
+            for (to, is_right) in [(to, false), (from, true)] {
+                let mut judge = Judge::new(
+                    Box::new(Planted { from, to }),
+                    Box::new(QuickJs::new().unwrap()),
+                    None,
+                );
+                assert_eq!(
+                    both_ways(&mut judge, case.clone()),
+                    (is_right, is_right),
+                    "{source} with {to}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn it_agrees_with_real_global_scripts_on_generated_programs() {
+        let mut judge =
+            Judge::new(Box::new(Embedded::default()), Box::new(QuickJs::new().unwrap()), None);
+        let source = Source::open(&batch().plan).unwrap();
+        for seed in 0..400 {
+            let (passes, is_right) = both_ways(&mut judge, source.case(seed).unwrap());
+            assert_eq!(passes, is_right, "seed {seed}");
+        }
+    }
+}

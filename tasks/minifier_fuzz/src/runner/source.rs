@@ -1,0 +1,76 @@
+//! A run's cases, by number.
+
+use std::hash::Hash;
+
+use anyhow::Result;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::case::Case;
+use crate::corpus::{Entry, Splicer, Unreadable, read_corpus};
+use crate::generate::{self, Mode};
+use crate::process::{Phase, measure};
+use crate::triage::{Origin, Plan};
+
+pub enum Source {
+    Generated(generate::Settings),
+    Spliced(Splicer),
+    Given(Vec<Entry>),
+}
+
+impl Source {
+    pub fn open(plan: &Plan) -> Result<Self> {
+        Ok(match &plan.origin {
+            Origin::Generated(mode) => Self::Generated(plan.generator(*mode)),
+            Origin::Splice(path) => Self::Spliced(Splicer::new(
+                read_corpus(path, &plan.options, true)?,
+                plan.avoided(),
+            )?),
+            Origin::Corpus(path) => {
+                Self::Given(read_corpus(path, &plan.options, !plan.invariants)?)
+            }
+            Origin::Files => Self::Given(Vec::new()),
+        })
+    }
+
+    /// Changes whenever the files that the cases come from do.
+    pub fn stamp(&self) -> String {
+        let mut hash = Xxh3::new();
+        match self {
+            Self::Generated(_) => {}
+            Self::Spliced(splicer) => splicer.stock().for_each(|case| case.hash(&mut hash)),
+            Self::Given(entries) => {
+                entries.iter().for_each(|it| (&it.name, it.case.as_ref().ok()).hash(&mut hash))
+            }
+        }
+        format!("{:016x}", hash.digest())
+    }
+
+    /// `None` where any seed gives a case.
+    pub fn count(&self) -> Option<u64> {
+        match self {
+            Self::Given(entries) => Some(entries.len() as u64),
+            _ => None,
+        }
+    }
+
+    /// The case, or why it cannot be read.
+    pub fn case(&self, number: u64) -> Result<Case, Unreadable> {
+        measure(Phase::Generate, || match self {
+            Self::Generated(settings) => Ok(generate::generate(number, settings)),
+            Self::Spliced(splicer) => Ok(splicer.case(number)),
+            Self::Given(entries) => entries[number as usize].case.clone(),
+        })
+    }
+
+    pub fn name(&self, number: u64) -> String {
+        match self {
+            Self::Generated(settings) => match settings.mode {
+                Mode::Programs => format!("seed {number}"),
+                Mode::Contexts => format!("seed {number} of --contexts"),
+                Mode::Scopes => format!("seed {number} of --scopes"),
+            },
+            Self::Spliced(_) => format!("seed {number} of --splice"),
+            Self::Given(entries) => entries[number as usize].name.clone(),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! This binary as a worker: whatever runs a minifier or JavaScript runs here, where it may die.
+
+use anyhow::{Result, anyhow, bail};
+
+use super::Source;
+use super::fast_pass::{Batch, FAST_PASS_ROLE};
+use crate::case::Goal;
+use crate::corpus::DEPTH_ROLE;
+use crate::engine::{Engine, QUICKJS_ROLE, QuickJs};
+use crate::minifier::{EMBEDDED_ROLE, Embedded, Minifier};
+use crate::oracle::Judge;
+use crate::process::{STACK_BYTES, serve};
+use crate::syntax;
+
+/// Whatever parses on the probe's stack fits well within a worker's, and the parent's.
+const PROBE_STACK_BYTES: usize = 16 << 20;
+
+pub fn work(role: &str) -> Result<()> {
+    let stack_bytes = if role == DEPTH_ROLE { PROBE_STACK_BYTES } else { STACK_BYTES };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(stack_bytes)
+            .spawn_scoped(scope, || play(role))?;
+        thread.join().map_err(|_| anyhow!("the worker panicked"))?
+    })
+}
+
+fn play(role: &str) -> Result<()> {
+    match role {
+        EMBEDDED_ROLE => {
+            let mut oxc = Embedded::default();
+            serve(|request| oxc.minify(&request))
+        }
+        QUICKJS_ROLE => {
+            let mut quickjs = QuickJs::new()?;
+            serve(|program| quickjs.run(&program))
+        }
+        FAST_PASS_ROLE => {
+            let mut judge =
+                Judge::new(Box::new(Embedded::default()), Box::new(QuickJs::new()?), None);
+            serve(|batch: Batch| batch.sort(&mut judge, &Source::open(&batch.plan)?))
+        }
+        DEPTH_ROLE => serve(|(source, goal): (String, Goal)| {
+            let _ = syntax::validate(&source, goal);
+            Ok(())
+        }),
+        _ => bail!("unknown role {role}"),
+    }
+}

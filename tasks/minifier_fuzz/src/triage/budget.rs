@@ -1,0 +1,55 @@
+//! How much a search through smaller programs may cost.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::case::Case;
+use crate::process::interrupted;
+use crate::reduce::{Answer, reduce_until};
+
+/// What a candidate costs besides its text, in bytes of text.
+const CANDIDATE_COST: usize = 1000;
+const TIME_WHEN_INTERRUPTED: Duration = Duration::from_secs(2);
+
+/// Counted in bytes of candidates, so that load does not decide. Time is the last resort for slow minifiers.
+pub struct ReductionBudget {
+    bytes_left: usize,
+    started: Instant,
+    time: Duration,
+    ran_out: bool,
+}
+
+impl ReductionBudget {
+    pub fn new(megabytes: usize, seconds: u64) -> Self {
+        let time = Duration::from_secs(seconds);
+        Self { bytes_left: megabytes << 20, started: Instant::now(), time, ran_out: false }
+    }
+
+    /// Whether a search was cut short.
+    pub fn ran_out(&self) -> bool {
+        self.ran_out
+    }
+
+    /// Runs the reducer on `start`, for as long as the budget lasts.
+    pub fn search(
+        &mut self,
+        start: &Case,
+        mut judge: impl FnMut(Case) -> Result<Answer>,
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        reduce_until(&start.source, start.goal, &mut |text| {
+            self.bytes_left = self.bytes_left.saturating_sub(text.len() + CANDIDATE_COST);
+            let time = if interrupted() { TIME_WHEN_INTERRUPTED } else { self.time };
+            self.ran_out |= self.bytes_left == 0 || self.started.elapsed() > time;
+            if self.ran_out {
+                return Answer::Stop;
+            }
+            judge(start.with_source(text)).unwrap_or_else(|error| {
+                outcome = Err(error);
+                Answer::Stop
+            })
+        });
+        outcome
+    }
+}

@@ -1,0 +1,165 @@
+//! The one way from a case to its verdict.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use anyhow::Result;
+
+use super::{Failing, Origin, Plan, Triager, Witness};
+use crate::case::{Case, Options};
+use crate::generate::Mode;
+use crate::minifier::{Family, MinifierSpec};
+use crate::oracle::{Chain, Judge, JudgeConfig, Remark, Remarks, V8Use};
+use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
+
+/// Gives V8 about five seconds for an output.
+const AMPLE_FUEL: u32 = 5000;
+/// Nothing is known of a command, and one that varies may be wrong only now and then.
+const REPEATS_OF_A_COMMAND: usize = 8;
+
+/// The failure that is still standing, or the verdict that takes its place.
+pub(super) type Step = ControlFlow<Verdict, Failing>;
+
+/// What a failure must get past before the minifier is blamed for it.
+const DOUBTS: &[fn(&mut Triager, Failing) -> Result<Step>] = &[
+    Triager::doubt_minifier_repeats,
+    Triager::doubt_time_limit,
+    Triager::doubt_input_repeats,
+    Triager::doubt_options_work,
+    Triager::doubt_assumptions_hold,
+];
+
+pub struct Examined {
+    pub verdict: Verdict,
+    pub remarks: Remarks,
+    /// For a failure: not yet reduced, but rid of any assumption that the input breaks on the side.
+    pub witness: Option<Witness>,
+}
+
+impl Triager {
+    /// `origin` names the seed or file that the case came from.
+    pub fn examine(&mut self, case: Case, origin: &str) -> Result<Examined> {
+        self.judge.remarks = Remarks::default();
+        let Chain { verdict, case: input, edits } =
+            ask_oracles(&mut self.judge, &self.plan, case, self.plan.config())?;
+        let remarks = std::mem::take(&mut self.judge.remarks);
+        let Verdict::Failed(failure) = verdict else {
+            return Ok(Examined { verdict, remarks, witness: None });
+        };
+        let mut failing = Failing { case: input.clone(), failure: *failure };
+        for doubt in DOUBTS {
+            match doubt(self, failing)? {
+                Continue(standing) => failing = standing,
+                Break(verdict) => return Ok(Examined { verdict, remarks, witness: None }),
+            }
+        }
+        let verdict = failing.failure.clone().into();
+        Ok(Examined {
+            verdict,
+            remarks,
+            witness: Some(self.witness(failing, input, origin, edits)),
+        })
+    }
+
+    fn witness(&self, failing: Failing, input: Case, origin: &str, edits: Vec<String>) -> Witness {
+        Witness {
+            minifier: self.plan.minifier.clone(),
+            family: self.plan.family,
+            case: failing.case,
+            failure: failing.failure,
+            reduced: false,
+            input,
+            origin: origin.to_owned(),
+            edits,
+            no_assumptions: self.plan.no_assumptions,
+            versions: self.versions.clone(),
+            blame: None,
+            passes_on: None,
+        }
+    }
+
+    /// A minifier that answers differently to the same input has that fault, and no other is sure.
+    fn doubt_minifier_repeats(&mut self, Failing { case, failure }: Failing) -> Result<Step> {
+        let is_of_first_output = matches!(failure.oracle, Oracle::Behaviour | Oracle::FreeNames);
+        let repeats = if self.plan.family == Family::Cmd { REPEATS_OF_A_COMMAND } else { 1 };
+        for _ in (0..repeats).filter(|_| is_of_first_output && failure.kind != FailureKind::Hang) {
+            let again =
+                self.judge.minify(&case, failure.oracle, self.plan.timeout)?.unwrap_or_default();
+            if again != failure.minified {
+                let detail = "the same input gives different output";
+                let varies = Failure::new(
+                    FailureKind::Nondeterminism,
+                    Oracle::Repeatability,
+                    detail,
+                    &failure.minified,
+                );
+                let failure = varies.comparing(failure.minified + "\n", again + "\n");
+                return Ok(Continue(Failing { case, failure }));
+            }
+        }
+        Ok(Continue(Failing { case, failure }))
+    }
+
+    /// Slow is not endless, so what ran into a limit on time gets a second and larger chance.
+    fn doubt_time_limit(&mut self, failing: Failing) -> Result<Step> {
+        let Failure { kind, evidence, .. } = failing.failure;
+        if kind != FailureKind::Hang
+            && (kind, evidence) != (FailureKind::EndlessOutput, Evidence::V8)
+        {
+            return Ok(Continue(failing));
+        }
+        let ample = JudgeConfig { fuel: self.config().fuel.max(AMPLE_FUEL), ..self.config() };
+        Ok(match self.ask_like(&failing.failure, &failing.case, ample)? {
+            Verdict::Failed(failure) => Continue(Failing { failure: *failure, ..failing }),
+            other => Break(other),
+        })
+    }
+
+    fn doubt_input_repeats(&mut self, failing: Failing) -> Result<Step> {
+        let (Failing { case, failure }, config) = (&failing, self.config());
+        let repeats = !failure.kind.is_behaviour()
+            || failure.evidence == Evidence::BothEngines
+            || self.judge.is_deterministic(case, failure, config)?;
+        Ok(if repeats { Continue(failing) } else { Break(Skip::Nondeterministic.into()) })
+    }
+
+    /// An old release may refuse or ignore an option, or not know the goal. A local build gets no
+    /// such benefit, as there it is a fault.
+    fn doubt_options_work(&mut self, failing: Failing) -> Result<Step> {
+        let plan = &self.plan;
+        if !plan.minifier.contains('@') || !MinifierSpec::is_published(&plan.minifier) {
+            return Ok(Continue(failing));
+        }
+        let names = if failing.case.options.keep_names { "console.log(outer().name);" } else { "" };
+        let plain = format!(
+            "var first = 1; function outer() {{ function inner() {{}} return inner; }} {names}"
+        );
+        let config = JudgeConfig { v8_use: V8Use::Never, ..self.config() };
+        let verdict =
+            self.judge.ask(&[Oracle::Behaviour], &failing.case.with_source(&plain), config)?;
+        Ok(match verdict.failure() {
+            Some(_) => Break(Verdict::Skipped(Skip::UnsupportedOptions, verdict.reason())),
+            None => Continue(failing),
+        })
+    }
+}
+
+/// Asks the plan's oracles. Without `--edits` the chain has no edits.
+pub fn ask_oracles(
+    judge: &mut Judge,
+    plan: &Plan,
+    case: Case,
+    config: JudgeConfig,
+) -> Result<Chain> {
+    if plan.origin == Origin::Generated(Mode::Scopes) && case.options.mangle {
+        let unmangled = case.with_options(Options { mangle: false, ..case.options.clone() });
+        let mut output = |case| judge.minify(case, Oracle::Behaviour, config.timeout);
+        if matches!((output(&case)?, output(&unmangled)?), (Ok(with), Ok(without)) if with != without)
+        {
+            judge.remarks.count(Remark::NamesChanged);
+        }
+    }
+    if plan.edits {
+        return judge.ask_along_edits(plan.oracles(), &case, config);
+    }
+    Ok(Chain { verdict: judge.ask(plan.oracles(), &case, config)?, case, edits: Vec::new() })
+}

@@ -1,0 +1,120 @@
+//! Does a failure rest on the assumptions that its program breaks?
+//!
+//! It does if no part of the program fails without breaking one. So a real bug beside an unrelated
+//! `with` is still a failure.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use anyhow::Result;
+
+use super::budget::ReductionBudget;
+use super::decide::Step;
+use super::{Failing, Triager};
+use crate::assumption::Assumptions;
+use crate::case::Case;
+use crate::oracle::{Breaches, JudgeConfig};
+use crate::reduce::Answer;
+use crate::verdict::{Skip, Verdict};
+
+/// A few seconds for a large file.
+const MEGABYTES: usize = 24;
+const SECONDS: u64 = 60;
+
+/// What a step must do to be taken. The order keeps a real bug from being dropped along the way.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    /// It can lose no bug, and it makes the program small.
+    KeepEveryDifference,
+    LoseABreach,
+    /// What is left then breaks only the assumptions that matter.
+    KeepFailing,
+}
+
+struct Search<'t> {
+    triager: &'t mut Triager,
+    best: Failing,
+    /// `None` while the best program is one that the monitor cannot read.
+    breaches: Option<Breaches>,
+    full: JudgeConfig,
+    quick: JudgeConfig,
+}
+
+impl Triager {
+    pub(super) fn doubt_assumptions_hold(&mut self, failing: Failing) -> Result<Step> {
+        let breaches = match self.excusing_breaches(&failing)? {
+            Ok(breaches) if breaches.count == 0 => return Ok(Continue(failing)),
+            Ok(breaches) => Some(breaches),
+            Err(Skip::Unmonitored) => None,
+            Err(skip) => return Ok(Break(skip.into())),
+        };
+        let (full, quick) = self.configs_for(&failing.failure);
+        let mut search = Search { triager: self, best: failing, breaches, full, quick };
+        let mut budget = ReductionBudget::new(MEGABYTES, SECONDS);
+        for aim in [Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing] {
+            budget.search(&search.best.case.clone(), |case| search.attempt(case, aim))?;
+        }
+        let broken = |breaches: Breaches| Verdict::Assumed(breaches.broken.iter().collect());
+        Ok(match search.breaches {
+            Some(breaches) if breaches.count == 0 => Continue(search.best),
+            None => Break(Skip::Unmonitored.into()),
+            Some(breaches) if budget.ran_out() => Break(Verdict::Skipped(
+                Skip::Undecided,
+                format!("it breaks {}", broken(breaches).reason()),
+            )),
+            Some(breaches) => Break(broken(breaches)),
+        })
+    }
+
+    /// The breaches that would excuse a failure under this plan.
+    fn excusing_breaches(
+        &mut self,
+        Failing { case, failure }: &Failing,
+    ) -> Result<Result<Breaches, Skip>> {
+        let among = if self.plan.no_assumptions {
+            Assumptions::empty()
+        } else {
+            self.plan.assumptions(&case.options)
+        };
+        self.judge.breaches(case, failure, among, self.config())
+    }
+}
+
+impl Search<'_> {
+    fn attempt(&mut self, case: Case, aim: Aim) -> Result<Answer> {
+        if self.breaches.is_some_and(|breaches| breaches.count == 0) {
+            return Ok(Answer::Stop);
+        }
+        let before = &self.best.failure;
+        let Some(failing) = self.triager.fails_like(before, case, self.quick)? else {
+            return Ok(Answer::Reject);
+        };
+        let fails_well = match (aim, &failing.failure) {
+            (Aim::KeepEveryDifference, now) => {
+                (now.kind, &now.differences) == (before.kind, &before.differences)
+            }
+            (Aim::LoseABreach, now) => now.kind == before.kind || now.kind.is_behaviour(),
+            (Aim::KeepFailing, now) => now.kind == before.kind,
+        };
+        if !fails_well {
+            return Ok(Answer::Reject);
+        }
+        let breaches = self.triager.excusing_breaches(&failing)?.ok();
+        let breaks_less = match (self.breaches, breaches) {
+            (Some(old), Some(new)) => {
+                old.broken.is_superset(new.broken)
+                    && new.count + usize::from(aim == Aim::LoseABreach) <= old.count
+            }
+            (old, _) => old.is_none(),
+        };
+        let kept = match breaches {
+            _ if !breaks_less => None,
+            Some(Breaches { count: 0, .. }) => {
+                self.triager.fails_like(before, failing.case, self.full)?
+            }
+            _ => Some(failing),
+        };
+        let Some(kept) = kept else { return Ok(Answer::Reject) };
+        (self.best, self.breaches) = (kept, breaches);
+        Ok(Answer::Keep)
+    }
+}

@@ -1,0 +1,95 @@
+//! A failing case, with all that it takes to fail it again.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use super::Blame;
+use crate::case::{Case, Compress, Goal, Options};
+use crate::minifier::Family;
+use crate::verdict::{Failure, FailureKind};
+
+/// A failing case, and how to fail it again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Witness {
+    /// As `--minifier` takes it.
+    pub minifier: String,
+    pub family: Family,
+    pub case: Case,
+    pub failure: Failure,
+    pub reduced: bool,
+    /// The case before reduction.
+    pub input: Case,
+    /// The seed or file that the input came from.
+    pub origin: String,
+    /// The edits that `--edits` made to get the input.
+    pub edits: Vec<String>,
+    pub no_assumptions: bool,
+    pub versions: BTreeMap<String, String>,
+    /// Where to look. A witness that is not reduced has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blame: Option<Blame>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes_on: Option<RightOutput>,
+}
+
+/// Another build, which gets the case right.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RightOutput {
+    pub minifier: String,
+    pub minified: String,
+}
+
+/// The first part of a minifier that is at fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Stage {
+    Print,
+    Compress,
+    Mangle,
+    Unknown,
+}
+
+impl Witness {
+    /// Reduction has switched off each stage that does not matter.
+    pub fn stage(&self) -> Stage {
+        let options = &self.case.options;
+        match () {
+            () if self.family == Family::Cmd || !self.reduced => Stage::Unknown,
+            () if options.mangle => Stage::Mangle,
+            () if options.compress != Compress::Off => Stage::Compress,
+            () => Stage::Print,
+        }
+    }
+
+    /// Lower is better. The order is total, so the witness that is kept does not depend on the
+    /// order in which they come.
+    pub fn rank(&self) -> impl Ord {
+        let (source, input) = (&self.case.source, &self.input.source);
+        let unconfirmed = self.failure.evidence == crate::verdict::Evidence::Unconfirmed;
+        let unlogged = matches!(
+            self.failure.kind,
+            FailureKind::WrongBinding | FailureKind::CapturedName | FailureKind::NewFreeName
+        );
+        let Options { compress, mangle_top_level, mangle_properties, keep_names, target, .. } =
+            self.case.options;
+        let unusual = [
+            matches!(compress, Compress::Safest | Compress::DeadCodeOnly),
+            mangle_top_level || mangle_properties || keep_names || target.is_some(),
+            self.case.goal == Goal::Module,
+        ];
+        (
+            !self.reduced,
+            unconfirmed,
+            unlogged,
+            unusual,
+            source.len(),
+            source,
+            input.len(),
+            input,
+            &self.origin,
+        )
+    }
+}
