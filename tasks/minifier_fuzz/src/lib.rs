@@ -38,6 +38,8 @@ mod campaign;
 
 mod releases;
 
+mod locate;
+
 mod cli;
 
 pub use cli::main;

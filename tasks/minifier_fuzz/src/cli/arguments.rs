@@ -53,6 +53,16 @@ pub enum Command {
     },
     /// Print a failing program, reduced
     Reduce { file: PathBuf },
+    /// Find the function of FILE that makes a test fail once FILE is minified
+    Locate {
+        file: PathBuf,
+        /// A shell command that passes with FILE as it is; it runs in a copy of the project
+        #[arg(long, value_name = "COMMAND")]
+        test: String,
+        /// How long the test may take before it counts as hung
+        #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "2m")]
+        test_timeout: Duration,
+    },
     /// Write a campaign's programs to --out, as SEED.js or SEED.mjs
     Generate {
         #[command(flatten)]

@@ -7,6 +7,7 @@ mod diff;
 mod exit;
 mod fuzz;
 mod history;
+mod locate;
 mod reduce;
 mod replay;
 mod results;
@@ -71,6 +72,9 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
     match command {
         Command::Check { files } => fuzz::check(files, common),
         Command::Reduce { file } => reduce::reduce(file, common),
+        Command::Locate { file, test, test_timeout } => {
+            locate::locate(file, test, *test_timeout, common)
+        }
         Command::Generate { cases } => fuzz::generate(cases, common),
         Command::Replay { targets } => replay::replay(targets, common),
         Command::Mark(marking) => results::mark(marking, common),

@@ -89,6 +89,11 @@ fn program(source: String, goal: Goal, options: &Options) -> Result<Case, Unread
 
 /// One program that the user named.
 pub fn read_program(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
+    read_alone(path, options, probe)
+}
+
+/// A file's own text, to be minified but not run.
+pub fn read_alone(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
     let read = read_text(path, probe);
     read.and_then(|(source, goal)| program(source, goal, options).map_err(|(_, cause)| cause))
         .map_err(|cause| bad_input!("{}: {cause}", path.display()))

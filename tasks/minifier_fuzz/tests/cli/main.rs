@@ -9,6 +9,7 @@ mod formats;
 mod inputs;
 mod judging;
 mod known;
+mod locate;
 mod releases;
 mod reports;
 mod sandbox;

@@ -1,0 +1,110 @@
+//! `locate`, with a shell command or Node as the user's test.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{PLANTED, Sandbox};
+
+/// Forty functions on a line each, with `special` ones in place of some.
+fn bundle(special: &[(usize, &str)], end: &str) -> String {
+    let line = |number: usize| match special.iter().find(|(line, _)| *line == number) {
+        Some((_, text)) => format!("{text}\r\n"),
+        None => format!("function plain{number}(value) {{ return value + {number}; }}\r\n"),
+    };
+    format!("\u{feff}#!/usr/bin/env node\r\n{}{end}", String::from_iter((2..42).map(line)))
+}
+
+fn culprits(answer: &Value) -> Value {
+    let culprits = answer["culprits"].as_array().unwrap().iter();
+    culprits.map(|it| json!([it["name"], it["line"]])).collect()
+}
+
+#[test]
+fn finds_independent_culprits_and_writes_nothing_in_the_project() {
+    let text = bundle(
+        &[
+            (9, "function secretSign(secretWord) { return [secretWord.secretKey, -0]; }"),
+            (20, "function harmless() { return -0 + 1; }"),
+            (33, "const holder = { second() { return 1 / -0; } };"),
+        ],
+        "",
+    );
+    let sandbox = Sandbox::with(&[("my app/lib.js", &text)]);
+    let test = "mkdir made && grep -q ', -0]' 'my app/lib.js' && grep -q '/ -0' 'my app/lib.js'";
+    let answer = sandbox.json(&format!("locate 'my app/lib.js' {PLANTED} --test \"{test}\""), 1);
+    assert_eq!(culprits(&answer), json!([["secretSign", 9], ["second", 33]]));
+    assert!(answer["test_runs"].as_u64().unwrap() <= 30, "{answer}");
+    let culprit = &answer["culprits"][0];
+    assert!(culprit["before"].as_str().unwrap().ends_with("-0]; }"), "{culprit}");
+    assert!(culprit["after"].as_str().unwrap().ends_with("secretKey, 0]; }"), "{culprit}");
+
+    assert_eq!(sandbox.read("my app/lib.js"), text);
+    assert_eq!(sandbox.list("", ""), ["findings", "my app"]);
+    let stored =
+        sandbox.read(&format!("findings/{}/finding.json", culprit["finding"].as_str().unwrap()));
+    assert!(stored.contains("-0") && !stored.contains("secret") && !stored.contains("lib.js"));
+}
+
+#[test]
+fn a_witness_that_needs_the_users_words_is_not_stored() {
+    let sandbox = Sandbox::with(&[("a.js", "function key() { return 'hunter2'; }")]);
+    let answer =
+        sandbox.json("locate a.js --minifier 'cmd:sed s/hunter2/x/' --test 'grep hunter2 a.js'", 1);
+    assert_eq!(culprits(&answer), json!([["key", 1]]));
+    assert_eq!(answer["culprits"][0]["finding"], Value::Null);
+    assert!(sandbox.list("findings", "cmd-").is_empty());
+}
+
+#[test]
+fn narrows_the_top_level_to_a_statement() {
+    let sandbox = Sandbox::with(&[("a.js", &bundle(&[], "var a = 1;\nvar b = [-0];\nplain2(a);"))]);
+    let answer = sandbox.json(&format!("locate a.js {PLANTED} --test 'grep -e -0 a.js'"), 1);
+    assert_eq!(culprits(&answer), json!([["(top level)", 43]]));
+}
+
+#[test]
+fn a_test_that_cannot_lead_anywhere_gets_a_clear_answer() {
+    let (sandbox, outside) = (Sandbox::with(&[("a.js", "console.log(-0);")]), Sandbox::new());
+    let mark = outside.path("mark").display().to_string();
+    for (test, status, says) in [
+        (
+            "echo Error: no database; false",
+            2,
+            "already fails with the file unminified: Error: no database",
+        ),
+        ("grep console a.js", 0, "passes with a.js minified"),
+        ("true", 2, "does not run the scratch copy"),
+        ("echo 1 > a.js", 2, "rewrites the file"),
+        (&format!("mkdir {mark} || {{ rmdir {mark}; false; }}"), 3, "flaky"),
+    ] {
+        let outcome = sandbox.run(&format!("locate a.js {PLANTED} --test '{test}'"));
+        assert_eq!(outcome.status, Some(status), "{outcome:?}");
+        assert!((outcome.stdout.clone() + &outcome.stderr).contains(says), "{outcome:?}");
+    }
+    let outcome = sandbox.run("locate a.js --test 'sleep 600' --test-timeout 100ms");
+    assert!(outcome.status == Some(3) && outcome.stderr.contains("hangs"), "{outcome:?}");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn finds_a_real_bug_with_its_switch_and_a_class_whose_name_is_read() {
+    let text = bundle(
+        &[
+            (
+                7,
+                "function lookUp(key) { try { throw { p: 2 }; } catch ({ [key]: got }) { let key = [got]; return [key, key]; } }",
+            ),
+            (30, "function make() { class Invoice {} return [new Invoice(), Invoice]; }"),
+        ],
+        "module.exports = { lookUp, make };",
+    );
+    let test = "const { lookUp, make } = require('./lib.cjs'), { equal } = require('assert');
+        equal(lookUp('p')[0][0], 2); equal(make()[0].constructor.name, 'Invoice');";
+    let sandbox =
+        Sandbox::with(&[("lib.cjs", text.trim_start_matches('\u{feff}')), ("test.cjs", test)]);
+    let answer = sandbox.json("locate lib.cjs --mangle --test 'node test.cjs'", 1);
+    assert_eq!(culprits(&answer), json!([["lookUp", 7], ["Invoice", 30]]));
+    let [bug, name] = [&answer["culprits"][0], &answer["culprits"][1]];
+    assert_eq!([&bug["switch"], &bug["assumption"]], [&json!("mangle"), &Value::Null]);
+    assert!(bug["finding"].as_str().unwrap().starts_with("oxc-"), "{bug}");
+    assert_eq!([&name["switch"], &name["assumption"]], ["keep-names", "function-name-unused"]);
+}
