@@ -82,8 +82,6 @@ pub enum Place {
     Room,
     /// No engine will run the program, so it may use syntax that the engines lack.
     NotRun,
-    /// The program need not run on Node 20: it is not run at all, or a rule is in focus.
-    BeyondNode,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -33,7 +33,7 @@ use crate::case::{Case, Options};
 use crate::verdict::bad_input;
 
 /// How often a seed is drawn again after a dead end, or after missing the rule in focus.
-const ATTEMPTS: usize = 5000;
+const ATTEMPTS: usize = 2000;
 
 /// The first argument of the `console.log` call that opens each binding context.
 pub const CONTEXT_MARKER: &str = "context";
@@ -133,9 +133,7 @@ impl Generator {
             writer.places.insert(Place::KeptNames);
         }
         if !self.is_for_running {
-            writer.places |= Place::NotRun | Place::BeyondNode;
-        } else if self.focus.is_some() {
-            writer.places |= Place::BeyondNode;
+            writer.places |= Place::NotRun;
         }
         writer
     }

@@ -103,7 +103,7 @@ fn draw_seldom(writer: &mut Writer) {
 fn respell(writer: &mut Writer, goal: Goal, kind: Kind) {
     let random = &mut writer.random;
     let style = Style {
-        pools_names: random.percent(if kind == Kind::Units { 25 } else { 80 }),
+        pools_names: random.percent(if kind == Kind::Units { 45 } else { 85 }),
         omits_semicolons: random.percent(6),
         has_gaps: random.percent(6),
         has_escapes: random.percent(3),

@@ -48,8 +48,8 @@ pub fn choose<'a>(outline: &'a Outline, random: &mut Random) -> FxHashMap<&'a st
     let mut declarations = FxHashMap::<&str, usize>::default();
     variables.iter().for_each(|variable| *declarations.entry(variable.name).or_default() += 1);
 
+    let partners = arguments_and_parameters(outline);
     let mut new_names = FxHashMap::default();
-    // Inner variables come first, since they are the ones that inlining moves.
     for index in (0..variables.len()).rev() {
         let Variable { name, is_pinned, .. } = variables[index];
         // A production that declares one name twice means to.
@@ -60,13 +60,38 @@ pub fn choose<'a>(outline: &'a Outline, random: &mut Random) -> FxHashMap<&'a st
             let mut namesakes = variables.iter().filter(|other| other.name == name);
             !namesakes.any(|other| other.clashes_with(&variables[index]))
         };
-        let skipped = random.below(2);
-        if let Some(new_name) = pool.iter().skip(skipped).find(|name| is_free(name)) {
+        let partners = partners.iter().filter(|(one, _)| *one == name);
+        let inherited = partners.filter_map(|(_, other)| new_names.get(other));
+        let mut candidates = inherited.chain(pool.iter().skip(random.below(2)));
+        if let Some(&new_name) = candidates.find(|name| is_free(name)) {
             variables[index].name = new_name;
-            new_names.insert(name, *new_name);
+            new_names.insert(name, new_name);
         }
     }
     new_names
+}
+
+/// People name a parameter after its argument. These are such pairs of names, both ways round.
+fn arguments_and_parameters(outline: &Outline) -> Vec<(&str, &str)> {
+    let mut pairs = Vec::new();
+    for call in outline.nodes().filter(|node| node.kind() == NodeKind::Call) {
+        let Some(parameters) = call.child(Role::Callee).and_then(parameters_of) else { continue };
+        for (argument, parameter) in call.children_in(Role::Item).zip(parameters.children()) {
+            if argument.kind() == NodeKind::Reference && parameter.kind() == NodeKind::Binding {
+                let (argument, parameter) = (argument.word(), parameter.word());
+                pairs.extend([(argument, parameter), (parameter, argument)]);
+            }
+        }
+    }
+    pairs
+}
+
+fn parameters_of(callee: Node<'_>) -> Option<Node<'_>> {
+    let callee = callee.bare();
+    let Some(binding) = callee.binding() else { return callee.child(Role::Parameters) };
+    let mut occurrences = binding.occurrences.iter().map(|index| callee.outline().node(*index));
+    let owner = occurrences.find(|node| node.kind() == NodeKind::Binding)?.parent();
+    owner.child(Role::Value).map_or(owner, Node::bare).child(Role::Parameters)
 }
 
 /// Names whose spelling matters to something other than a variable of this program.

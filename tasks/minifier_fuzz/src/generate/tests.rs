@@ -3,10 +3,12 @@ use std::collections::BTreeSet;
 use enumset::EnumSet;
 
 use super::facts::BindingKind;
+use super::programs::Kind;
+use super::spelling::Style;
 use super::*;
 use crate::assumption::COMMON;
 use crate::case::Goal;
-use crate::syntax::Outline;
+use crate::syntax::{Node, NodeKind, Outline};
 
 const MODES: [Mode; 3] = [Mode::Programs, Mode::Contexts, Mode::Scopes];
 
@@ -24,6 +26,19 @@ fn assert_valid(source: &str, goal: Goal) {
     let is_oxc_at_fault =
         error.contains("already been declared") && source.contains("2) function ");
     assert!(is_oxc_at_fault, "{error} in this {goal:?}:\n{source}");
+}
+
+/// A program of one kind, before it is respelled.
+fn program(seed: u64, kind: Kind) -> Outline {
+    let settings = settings(Mode::Programs, COMMON);
+    let mut writer = BUILT_IN.writer(Random::new(seed), &settings, &Options::default());
+    let goal = programs::write_kind(&mut writer, kind);
+    Outline::parse(&writer.text, goal).unwrap()
+}
+
+fn respelled(outline: &Outline, style: Style, seed: u64) -> Outline {
+    let text = spelling::respell(outline.source(), outline.goal(), style, &mut Random::new(seed));
+    Outline::parse(&text.unwrap(), outline.goal()).unwrap()
 }
 
 /// Whether some production of `rule`, in a sloppy function, holds `text`.
@@ -106,8 +121,11 @@ fn every_production_is_reached() {
             };
             let mut writer = Writer::new(grammar, Random::new(seed));
             (writer.focus, writer.breakable) = (Some(&focus), Assumptions::all());
-            writer.places |= Place::KeptNames | Place::NotRun | Place::BeyondNode;
-            // Few programs have a binding of every kind in scope where a production needs it.
+            writer.places |= Place::KeptNames | Place::NotRun;
+            // Few programs have these in scope just where a production needs them.
+            if seed % 4 == 0 {
+                writer.places |= Place::Private;
+            }
             for kind in EnumSet::<BindingKind>::all().iter().filter(|_| seed % 2 == 0) {
                 let name = writer.bindings.fresh_name();
                 writer.bindings.expose(name, kind);
@@ -174,4 +192,77 @@ fn a_contexts_program_opens_nineteen_contexts() {
     let source = generate(1, &settings(Mode::Contexts, COMMON)).source;
     assert!(source.contains(&format!("console.log('{CONTEXT_MARKER}', name)")));
     assert_eq!(source.lines().filter(|line| line.starts_with("run(")).count(), 19);
+}
+
+#[test]
+fn default_mode_mixes_in_scopes_and_contexts() {
+    let settings = settings(Mode::Programs, COMMON);
+    for start in ["function see(", "function run("] {
+        assert!((0..3000).any(|seed| generate(seed, &settings).source.contains(start)), "{start}");
+    }
+}
+
+#[test]
+fn whole_programs_have_functions_that_call_each_other() {
+    let (mut nested_calls, mut early_calls) = (0, 0);
+    for seed in 0..60 {
+        let outline = program(seed, Kind::Whole);
+        assert!((950..12_000).contains(&outline.source().len()), "{}", outline.source());
+        for callee in outline.nodes().filter(|node| node.role() == crate::syntax::Role::Callee) {
+            let Some(binding) = callee.binding().filter(|_| callee.word() != "p") else { continue };
+            let depth = callee.ancestors().filter(|node| node.kind().is_function()).count();
+            nested_calls += usize::from(depth > 1);
+            early_calls += usize::from(binding.occurrences[0] == callee.index());
+        }
+    }
+    assert!(nested_calls > 120 && early_calls > 20, "{nested_calls} {early_calls}");
+}
+
+#[test]
+fn pooled_names_collide_but_every_use_keeps_its_binding() {
+    let ids = |outline: &Outline| -> Vec<_> {
+        outline.nodes().map(|node| node.binding().map(|binding| binding.id)).collect()
+    };
+    let spellings = |outline: &Outline| {
+        let declared = outline.nodes().filter(|node| node.kind() == NodeKind::Binding);
+        declared.map(Node::word).collect::<BTreeSet<_>>().len()
+    };
+    let (mut before, mut after) = (0, 0);
+    for (seed, kind) in (0..600).zip([Kind::Units, Kind::Small, Kind::Whole].into_iter().cycle()) {
+        let original = program(seed, kind);
+        let renamed = respelled(&original, Style { pools_names: true, ..Style::default() }, seed);
+        assert_eq!(ids(&original), ids(&renamed), "{}\n{}", original.source(), renamed.source());
+        (before, after) = (before + spellings(&original), after + spellings(&renamed));
+    }
+    assert!(after * 3 < before * 2, "{before} names became {after}");
+}
+
+#[test]
+fn spelling_changes_the_text_and_not_the_tree() {
+    let style =
+        Style { pools_names: false, omits_semicolons: true, has_gaps: true, has_escapes: true };
+    let tree = |outline: &Outline| -> Vec<_> {
+        outline.nodes().map(|it| (it.kind(), it.parent().index(), it.word().to_owned())).collect()
+    };
+    for (seed, kind) in (0..600).zip([Kind::Units, Kind::Small].into_iter().cycle()) {
+        let original = program(seed, kind);
+        let changed = respelled(&original, style, seed);
+        assert_ne!(original.source(), changed.source());
+        assert_eq!(tree(&original), tree(&changed), "{}\n{}", original.source(), changed.source());
+    }
+}
+
+#[test]
+fn syntax_that_no_engine_runs_is_only_for_programs_that_are_not_run() {
+    let mut generator = Generator::new(&[], Some("decorator")).unwrap();
+    let settings = settings(Mode::Programs, COMMON);
+    let error = generator.case(0, &settings).unwrap_err().to_string();
+    assert!(error.contains("no program has a place for `decorator`"), "{error}");
+    generator.is_for_running = false;
+    for seed in 0..100 {
+        let case = generator.case(seed, &settings).unwrap();
+        assert_valid(&case.source, case.goal);
+        let outline = Outline::parse(&case.source, case.goal).unwrap();
+        assert!(outline.nodes().any(|node| node.kind() == NodeKind::Decorator));
+    }
 }

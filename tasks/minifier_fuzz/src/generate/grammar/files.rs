@@ -26,8 +26,9 @@ macro_rules! embed {
 pub fn built_in() -> Vec<GrammarFile> {
     let files = embed!(
         algebra assumptions asynchrony builtins calls classes compiled conditions control dataflow
-        declarations effects everyday folding functions helpers identity idioms inlining literals
-        modules objects patterns positions printing proposals references surroundings units values
+        declarations effects everyday folding functions helpers hiding identity idioms inlining
+        literals modules near_misses objects patterns positions printing proposals references
+        shadowing sharing surroundings units values
     );
     files.map(|(name, text)| GrammarFile { name: name.to_owned(), text: text.to_owned() }).into()
 }
