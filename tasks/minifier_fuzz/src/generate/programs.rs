@@ -24,11 +24,11 @@ pub enum Kind {
 
 /// Small programs get most seeds, because they are cheap and one bug rarely masks another.
 const KINDS: &[(usize, Kind)] = &[
-    (650, Kind::Units),
-    (270, Kind::Small),
-    (55, Kind::Whole),
-    (22, Kind::Scopes),
-    (3, Kind::Contexts),
+    (750, Kind::Units),
+    (190, Kind::Small),
+    (40, Kind::Whole),
+    (18, Kind::Scopes),
+    (2, Kind::Contexts),
 ];
 
 pub fn write(writer: &mut Writer) -> Goal {
