@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::generate::Mode;
+use crate::generate::{self, GrammarChanges, Mode};
 use crate::runner::Source;
-use crate::triage::Origin;
+use crate::triage::{Origin, Plan};
 use crate::verdict::bad_input;
 
 #[derive(Args, Default, PartialEq)]
@@ -27,6 +27,12 @@ pub struct Cases {
     /// Graft fragments and generated expressions into the programs of a corpus
     #[arg(long, value_name = "PATH", group = "source")]
     pub splice: Option<PathBuf>,
+    /// Lay the .grammar files in this folder over the built-in productions
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["corpus", "splice", "scopes"])]
+    pub grammar: Option<PathBuf>,
+    /// Use this rule of the grammar in every program
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["corpus", "splice", "scopes"])]
+    pub focus: Option<String>,
     /// Seeds from A up to, but without, B [default: 0..10000]
     #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "iterations"], allow_hyphen_values = true)]
     pub seeds: Option<Range<u64>>,
@@ -53,6 +59,14 @@ impl Cases {
             Self { scopes: true, .. } => Origin::Generated(Mode::Scopes),
             _ => Origin::Generated(Mode::Programs),
         })
+    }
+
+    /// `plan` with the grammar that these flags ask for.
+    pub fn with_grammar(&self, plan: Plan) -> Result<Plan> {
+        let files = self.grammar.as_deref().map(generate::read_folder).transpose()?;
+        let grammar =
+            GrammarChanges { files: files.unwrap_or_default(), focus: self.focus.clone() };
+        Ok(Plan { grammar, ..plan })
     }
 
     /// A timed run takes seeds without end.

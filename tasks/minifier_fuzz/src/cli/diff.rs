@@ -48,7 +48,7 @@ fn diff_minifiers(
     let origin = cases.origin()?;
     let [base, head] = &[MinifierSpec::resolve(old)?, MinifierSpec::resolve(new)?];
     [base, head].into_iter().try_for_each(|minifier| common.try_native_options(minifier))?;
-    let plan = &common.plan_for(origin, head);
+    let plan = &cases.with_grammar(common.plan_for(origin, head))?;
     let (source, store) = (&Source::open(plan)?, &Store::open(common.out())?);
     let numbers = cases.numbers(source, time.is_some());
     let (bar, started) = (

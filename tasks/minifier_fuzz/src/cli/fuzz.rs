@@ -25,7 +25,7 @@ const DEFAULT_BASELINE: &str = "corpus/terser/verdicts.json";
 pub fn campaign(cases: &Cases, flags: &CampaignFlags, common: &Common) -> Result<Outcome> {
     let origin = cases.origin()?;
     let minifier = common.minifier()?;
-    let plan = common.plan_for(origin, &minifier);
+    let plan = cases.with_grammar(common.plan_for(origin, &minifier))?;
     let source = Source::open(&plan)?;
     let seeds = cases.numbers(&source, flags.time.is_some());
     let campaign = Campaign {
@@ -116,6 +116,7 @@ pub fn generate(cases: &Cases, common: &Common) -> Result<Outcome> {
     let out = common.out.as_deref().ok_or_else(|| bad_input!("generate needs --out DIR"))?;
     let spec = common.minifier_spec()?.unwrap_or("oxc");
     let plan = common.plan(cases.origin()?, spec.to_owned(), MinifierSpec::family_of(spec)?);
+    let plan = cases.with_grammar(plan)?;
     if !plan.has_seeds() {
         return Err(bad_input!("generate makes programs from seeds, so it does not take --corpus"));
     }

@@ -26,6 +26,7 @@ struct ReleaseChanges<'a> {
 pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Outcome> {
     let spec = common.minifier_spec()?.unwrap_or("oxc");
     let plan = common.plan(cases.origin()?, spec.to_owned(), MinifierSpec::family_of(spec)?);
+    let plan = cases.with_grammar(plan)?;
     let (source, store) = (Source::open(&plan)?, Store::open(common.out())?);
     let selection = Selection::fetch(plan.family, range)?;
     let bar = progress_bar(selection.versions.len() as u64)?;

@@ -66,6 +66,7 @@ impl Common {
     pub fn plan(&self, origin: Origin, minifier: String, family: Family) -> Plan {
         Plan {
             origin,
+            grammar: Default::default(),
             minifier,
             family,
             invariants: self.invariants,

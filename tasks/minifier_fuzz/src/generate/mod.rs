@@ -17,7 +17,7 @@ mod spelling;
 mod tests;
 mod writer;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,7 @@ use serde::{Deserialize, Serialize};
 use self::bindings::Bindings;
 use self::facts::Place;
 use self::focus::Focus;
+pub use self::grammar::read_folder;
 use self::grammar::{Grammar, GrammarFile};
 use self::random::Random;
 use self::writer::Writer;
@@ -61,34 +62,63 @@ pub struct Settings {
     pub pinned: Option<Options>,
 }
 
-/// The built-in grammar with a user's files over it, and perhaps one rule to dwell on.
+/// How a user has changed the grammar.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct GrammarChanges {
+    /// Whole texts and not paths, so that editing them can neither disturb a run nor resume it.
+    pub files: Vec<GrammarFile>,
+    /// The rule that every program must use.
+    pub focus: Option<String>,
+}
+
+impl GrammarChanges {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A grammar that is ready for use.
 pub struct Generator {
     grammar: Grammar,
     focus: Option<Focus>,
+    changes: GrammarChanges,
     /// Whether an engine will run the programs.
-    pub is_for_running: bool,
+    is_for_running: bool,
 }
 
-static BUILT_IN: LazyLock<Generator> =
-    LazyLock::new(|| Generator::new(&[], None).expect("the built-in grammar is valid"));
+static BUILT_IN: LazyLock<Generator> = LazyLock::new(|| {
+    Generator::new(&GrammarChanges::default(), true).expect("the built-in grammar is valid")
+});
 
 impl Generator {
-    pub fn new(own_files: &[GrammarFile], focus: Option<&str>) -> Result<Self> {
+    /// A worker asks for the same one with every batch, so the latest is kept.
+    pub fn shared(changes: &GrammarChanges, is_for_running: bool) -> Result<Arc<Self>> {
+        static LATEST: Mutex<Option<Arc<Generator>>> = Mutex::new(None);
+        let mut latest = LATEST.lock().expect("loading a grammar does not panic");
+        latest.take_if(|it| it.changes != *changes || it.is_for_running != is_for_running);
+        Ok(Arc::clone(match &mut *latest {
+            Some(generator) => generator,
+            none => none.insert(Arc::new(Self::new(changes, is_for_running)?)),
+        }))
+    }
+
+    fn new(changes: &GrammarChanges, is_for_running: bool) -> Result<Self> {
         let built_in = grammar::built_in();
         let load = |more: &[GrammarFile]| {
-            Grammar::load(&[&built_in, own_files, more]).map_err(|error| bad_input!("{}", error.0))
+            let grammar = Grammar::load(&[&built_in, &changes.files, more]);
+            grammar.map_err(|error| bad_input!("{}", error.0))
         };
-        let mut grammar = load(&[])?;
-        let Some(name) = focus else {
-            return Ok(Self { grammar, focus: None, is_for_running: true });
-        };
-        let rule = grammar.find(name).ok_or_else(|| bad_input!("--focus: no rule `{name}`"))?;
-        if !focus::is_used(&grammar, rule) {
-            let attachment = focus::attachment(&grammar.rules[rule])
-                .ok_or_else(|| bad_input!("--focus: no rule uses the fragment `{name}`"))?;
-            grammar = load(&[attachment])?;
+        let (mut grammar, mut focus) = (load(&[])?, None);
+        if let Some(name) = &changes.focus {
+            let rule = grammar.find(name).ok_or_else(|| bad_input!("--focus: no rule `{name}`"))?;
+            if !focus::is_used(&grammar, rule) {
+                let attachment = focus::attachment(&grammar.rules[rule])
+                    .ok_or_else(|| bad_input!("--focus: no rule uses the fragment `{name}`"))?;
+                grammar = load(&[attachment])?;
+            }
+            focus = Some(Focus::new(&grammar, rule));
         }
-        Ok(Self { focus: Some(Focus::new(&grammar, rule)), grammar, is_for_running: true })
+        Ok(Self { grammar, focus, changes: changes.clone(), is_for_running })
     }
 
     pub fn case(&self, seed: u64, settings: &Settings) -> Result<Case> {
@@ -140,6 +170,7 @@ impl Generator {
 }
 
 /// A case from the built-in grammar.
+#[cfg(test)]
 pub fn generate(seed: u64, settings: &Settings) -> Case {
     BUILT_IN.case(seed, settings).expect("dead ends are rare in the built-in grammar")
 }

@@ -1,18 +1,20 @@
 //! A run's cases, by number.
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use anyhow::Result;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::case::Case;
 use crate::corpus::{Entry, Splicer, Unreadable, read_corpus};
-use crate::generate::{self, Mode};
+use crate::generate::{self, Generator, Mode};
 use crate::process::{Phase, measure};
 use crate::triage::{Origin, Plan};
+use crate::verdict::Skip;
 
 pub enum Source {
-    Generated(generate::Settings),
+    Generated(Arc<Generator>, generate::Settings),
     Spliced(Splicer),
     Given(Vec<Entry>),
 }
@@ -20,7 +22,13 @@ pub enum Source {
 impl Source {
     pub fn open(plan: &Plan) -> Result<Self> {
         Ok(match &plan.origin {
-            Origin::Generated(mode) => Self::Generated(plan.generator(*mode)),
+            Origin::Generated(mode) => {
+                let generator = Generator::shared(&plan.grammar, !plan.invariants)?;
+                let settings = plan.generator(*mode);
+                // A grammar that gives no program is refused at once.
+                generator.case(0, &settings)?;
+                Self::Generated(generator, settings)
+            }
             Origin::Splice(path) => Self::Spliced(Splicer::new(
                 read_corpus(path, &plan.options, true)?,
                 plan.avoided(),
@@ -36,7 +44,7 @@ impl Source {
     pub fn stamp(&self) -> String {
         let mut hash = Xxh3::new();
         match self {
-            Self::Generated(_) => {}
+            Self::Generated(..) => {}
             Self::Spliced(splicer) => splicer.stock().for_each(|case| case.hash(&mut hash)),
             Self::Given(entries) => {
                 entries.iter().for_each(|it| (&it.name, it.case.as_ref().ok()).hash(&mut hash))
@@ -56,7 +64,9 @@ impl Source {
     /// The case, or why it cannot be read.
     pub fn case(&self, number: u64) -> Result<Case, Unreadable> {
         measure(Phase::Generate, || match self {
-            Self::Generated(settings) => Ok(generate::generate(number, settings)),
+            Self::Generated(generator, settings) => generator
+                .case(number, settings)
+                .map_err(|error| (Skip::InvalidInput, error.to_string())),
             Self::Spliced(splicer) => Ok(splicer.case(number)),
             Self::Given(entries) => entries[number as usize].case.clone(),
         })
@@ -64,7 +74,7 @@ impl Source {
 
     pub fn name(&self, number: u64) -> String {
         match self {
-            Self::Generated(settings) => match settings.mode {
+            Self::Generated(_, settings) => match settings.mode {
                 Mode::Programs => format!("seed {number}"),
                 Mode::Contexts => format!("seed {number} of --contexts"),
                 Mode::Scopes => format!("seed {number} of --scopes"),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Witness;
 use crate::assumption::{Assumptions, COMMON};
 use crate::case::{Case, Compress, Options};
-use crate::generate::{self, Mode};
+use crate::generate::{self, GrammarChanges, Mode};
 use crate::minifier::Family;
 use crate::oracle::{INVARIANTS, JudgeConfig, V8Use};
 use crate::verdict::Oracle;
@@ -55,6 +55,8 @@ pub enum Engines {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub origin: Origin,
+    #[serde(default, skip_serializing_if = "GrammarChanges::is_empty")]
+    pub grammar: GrammarChanges,
     pub minifier: String,
     pub family: Family,
     pub invariants: bool,
@@ -130,6 +132,7 @@ impl Plan {
     pub fn for_tests(origin: Origin) -> Self {
         Self {
             origin,
+            grammar: GrammarChanges::default(),
             minifier: "oxc".to_owned(),
             family: Family::Oxc,
             invariants: false,
@@ -150,6 +153,8 @@ impl Plan {
 
     /// Whether programs are sure to leave the built-ins alone, and so may share a realm.
     pub fn may_share_realms(&self) -> bool {
-        matches!(self.origin, Origin::Generated(_)) && !self.no_assumptions
+        matches!(self.origin, Origin::Generated(_))
+            && !self.no_assumptions
+            && self.grammar.files.is_empty()
     }
 }

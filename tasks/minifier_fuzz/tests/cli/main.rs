@@ -6,6 +6,7 @@ mod campaigns;
 mod contract;
 mod faults;
 mod formats;
+mod grammar;
 mod inputs;
 mod judging;
 mod known;
