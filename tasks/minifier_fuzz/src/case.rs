@@ -59,6 +59,9 @@ pub struct Options {
     pub target: Option<u16>,
     /// A JSON object in the minifier's own terms, laid over the rest.
     pub native: Option<String>,
+    /// The minifier reads every input as a module, as a bundler does, so it is given nothing else.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub modules_only: bool,
 }
 
 /// The property names that `mangle_properties` gives up: those that end in one underscore.
@@ -104,7 +107,8 @@ impl Options {
             _ => {
                 let year = word.strip_prefix("es").and_then(|year| year.parse().ok());
                 self.target = Some(year.filter(|year| (2015..=2025).contains(year)).ok_or(
-                    "use default, safest, dce, no-compress, keep-names, toplevel, props, or es2015 to es2025",
+                    "use default, safest, dce, no-compress, keep-names, toplevel, props, es2015 to es2025, \
+                     vite, next, rspack, webpack or angular",
                 )?);
             }
         }
@@ -126,6 +130,7 @@ impl Options {
         let words = words.into_iter().flatten().collect::<Vec<_>>().join(",");
         let flags = [
             self.mangle.then(|| "--mangle".to_owned()),
+            self.modules_only.then(|| "--modules-only".to_owned()),
             (!words.is_empty()).then(|| format!("--options={words}")),
             self.native.as_ref().map(|json| format!("--minifier-options={json}")),
         ];

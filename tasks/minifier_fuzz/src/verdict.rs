@@ -171,6 +171,8 @@ pub enum Skip {
     MissingHost,
     #[strum(to_string = "TypeScript or JSX")]
     NotJavaScript,
+    #[strum(to_string = "not a module, under --modules-only")]
+    NotAModule,
     #[strum(to_string = "this release gets even a plain program wrong under these options")]
     UnsupportedOptions,
     #[strum(to_string = "it differs, and the search for what that rests on was cut short")]

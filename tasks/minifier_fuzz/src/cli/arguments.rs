@@ -12,6 +12,7 @@ use crate::assumption::Assumption;
 use crate::campaign::Shard;
 use crate::case::Options;
 use crate::findings::Status;
+use crate::minifier::Preset;
 use crate::releases::Releases;
 use crate::triage::Engines;
 
@@ -165,17 +166,20 @@ pub struct CampaignFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Minifier, oracles and output")]
 pub struct Common {
-    /// oxc (embedded); oxc, terser, swc, esbuild or uglify with @VERSION, @latest or @./path; or
-    /// 'cmd:PROGRAM ARGS' [default: oxc]
+    /// oxc (embedded); oxc, rolldown, terser, swc, esbuild, uglify, bun or webpack with @VERSION,
+    /// @latest or @./path; or 'cmd:PROGRAM ARGS', which may name {input} and {output} [default: oxc]
     #[arg(long, global = true, value_name = "NAME")]
     pub minifier: Vec<String>,
     /// Also mangle names
     #[arg(long, global = true)]
     pub mangle: bool,
     /// Pin one option set: default, safest, dce, no-compress, keep-names, toplevel, props,
-    /// es2015 to es2025, joined by commas
+    /// es2015 to es2025, or what vite, next, rspack, webpack or angular passes, joined by commas
     #[arg(long, global = true, value_name = "LIST", value_parser = parse_options)]
-    pub options: Option<Options>,
+    pub options: Option<OptionWords>,
+    /// Give the minifier only modules, as a bundler needs
+    #[arg(long, global = true)]
+    pub modules_only: bool,
     /// The minifier's own options, as a JSON object
     #[arg(long, global = true, value_name = "JSON", value_parser = parse_object)]
     pub minifier_options: Option<String>,
@@ -255,10 +259,23 @@ fn parse_time(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a time with its unit, such as 90s, 10m or 8h")
 }
 
-fn parse_options(text: &str) -> Result<Options, String> {
-    let mut options = Options::default();
-    text.split(',').try_for_each(|word| options.enable(word.trim()))?;
-    Ok(options)
+/// What `--options` says.
+#[derive(Clone, Default)]
+pub struct OptionWords {
+    pub options: Options,
+    pub preset: Option<Preset>,
+}
+
+fn parse_options(text: &str) -> Result<OptionWords, String> {
+    let mut words = OptionWords::default();
+    for word in text.split(',').map(str::trim) {
+        match word.parse() {
+            Ok(_) if words.preset.is_some() => return Err("name only one build tool".to_owned()),
+            Ok(preset) => (words.preset, words.options.mangle) = (Some(preset), true),
+            Err(_) => words.options.enable(word)?,
+        }
+    }
+    Ok(words)
 }
 
 fn parse_object(text: &str) -> Result<String, String> {

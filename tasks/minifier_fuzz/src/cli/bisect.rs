@@ -10,7 +10,7 @@ use super::arguments::Common;
 use super::fuzz::progress_bar;
 use super::{Outcome, print, print_json};
 use crate::findings::Span;
-use crate::minifier::{Embedded, Family, MinifierSpec};
+use crate::minifier::{Family, MinifierSpec};
 use crate::releases::{AffectedReleases, Bisection, Releases, ReplayTarget, Selection, Suspect};
 use crate::triage::Origin;
 use crate::verdict::bad_input;
@@ -92,11 +92,11 @@ impl Search {
         let suspects: Vec<Suspect> = targets.iter().map(|it| it.suspect(plan.clone())).collect();
         // The releases that they were seen on are the surest places to start from.
         let own = targets.iter().filter(|it| it.belongs_to(family)).map(|it| &it.minifier);
-        let seen_on: Vec<&str> = (own.chain(&common.minifier))
-            .map(|spec| spec.split_once('@').map_or(Embedded::VERSION, |(_, version)| version))
-            .collect();
+        let seen_on = Vec::from_iter(
+            own.chain(&common.minifier).filter_map(|spec| MinifierSpec::version_in(spec)),
+        );
         let first = (0..releases.len())
-            .filter(|index| every_release || seen_on.contains(&&*releases[*index].to_string()));
+            .filter(|index| every_release || seen_on.contains(&releases[*index]));
 
         let bar = progress_bar(releases.len() as u64)?;
         let bisection = Bisection { family, releases, suspects: &suspects, jobs: common.jobs() };

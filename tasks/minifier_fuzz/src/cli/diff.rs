@@ -49,7 +49,8 @@ fn diff_minifiers(
     let [base, head] = &[MinifierSpec::resolve(old)?, MinifierSpec::resolve(new)?];
     [base, head].into_iter().try_for_each(|minifier| common.try_native_options(minifier))?;
     let plan = &cases.with_grammar(common.plan_for(origin, head))?;
-    let (source, store) = (&Source::open(plan)?, &Store::open(common.out())?);
+    let (source, store) = (Source::open(plan)?, &Store::open(common.out())?);
+    let source = &if base.family == head.family { source } else { source.without_native_options() };
     let numbers = cases.numbers(source, time.is_some());
     let (bar, started) = (
         progress_bar(time.map_or(numbers.end - numbers.start, |it| it.as_secs()))?,

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::arguments::Common;
 use crate::case::{Case, Options};
-use crate::minifier::{Family, Minified, MinifierSpec, Request};
+use crate::minifier::{Family, Minified, MinifierSpec, Preset, Request};
 use crate::triage::{Origin, Plan};
 use crate::verdict::bad_input;
 
@@ -21,19 +21,30 @@ impl Common {
     }
 
     pub fn options(&self) -> Options {
-        let pinned = self.options.clone().unwrap_or_default();
-        Options {
+        let pinned = self.options.clone().unwrap_or_default().options;
+        let options = Options {
             mangle: self.mangle || pinned.mangle,
-            native: self.minifier_options.clone(),
+            modules_only: self.modules_only,
             ..pinned
+        };
+        match (self.preset(), &self.minifier_options) {
+            (Some(preset), Some(own)) => {
+                preset.apply(&options).overlaid(own.parse().unwrap_or_default())
+            }
+            (Some(preset), None) => preset.apply(&options),
+            (None, own) => Options { native: own.clone(), ..options },
         }
     }
 
-    /// The one `--minifier`, if any.
+    fn preset(&self) -> Option<Preset> {
+        self.options.as_ref()?.preset
+    }
+
+    /// The one `--minifier`, or else that of the build tool in `--options`, if any.
     pub fn minifier_spec(&self) -> Result<Option<&str>> {
         match &self.minifier[..] {
-            [] => Ok(None),
-            [spec] => Ok(Some(spec)),
+            [] => Ok(self.preset().and_then(|it| Some(it.families()[0].package()?.name))),
+            [spec] => self.check_preset(MinifierSpec::family_of(spec)?).map(|()| Some(&**spec)),
             _ => Err(bad_input!("only `replay` takes more than one --minifier")),
         }
     }
@@ -44,6 +55,16 @@ impl Common {
         Ok(minifier)
     }
 
+    fn check_preset(&self, family: Family) -> Result<()> {
+        match self.preset().filter(|it| !it.families().contains(&family)) {
+            Some(preset) => Err(bad_input!(
+                "--options {preset} is for --minifier {}, not {family}",
+                Vec::from_iter(preset.families().iter().map(Family::to_string)).join(" or ")
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// A misspelt option would otherwise be reported as rejected input.
     pub fn try_native_options(&self, minifier: &MinifierSpec) -> Result<()> {
         if minifier.family == Family::Cmd
@@ -51,6 +72,7 @@ impl Common {
         {
             return Err(bad_input!("a cmd: minifier takes its options in its own command"));
         }
+        self.check_preset(minifier.family)?;
         if self.minifier_options.is_none() {
             return Ok(());
         }
@@ -74,6 +96,7 @@ impl Common {
             options: self.options(),
             pinned: self.options.is_some()
                 || self.minifier_options.is_some()
+                || self.modules_only
                 || family == Family::Cmd,
             no_assumptions: self.no_assumptions,
             also_assumed: self.assume.iter().copied().collect(),

@@ -22,6 +22,6 @@ pub fn draw(random: &mut Random, mangle: bool) -> Options {
         target: random
             .percent(40)
             .then(|| random.pick(&[2015, 2016, 2018, 2019, 2020, 2021, 2022, 2025])),
-        native: None,
+        ..Options::default()
     }
 }

@@ -4,8 +4,9 @@ use enumset::enum_set;
 use serde_json::Value;
 
 use super::Family;
+use super::native::Dialect;
 use crate::assumption::Assumption::{self, *};
-use crate::assumption::{Assumptions, COMMON};
+use crate::assumption::Assumptions;
 use crate::case::{MANGLED_PROPERTIES, Options};
 
 /// No minifier keeps these, whether or not it says so.
@@ -17,8 +18,6 @@ const UNIVERSAL: Assumptions = enum_set!(
         | UnpatchedBuiltins
         | TruthfulAnnotations
 );
-const TERSER: Assumptions =
-    enum_set!(PureCoercion | PurePropertyReads | PurePropertyWrites | CalleeUnused);
 
 /// A native option, the value that switches an assumption, and whether that grants or withdraws it.
 /// The names are distinct enough between minifiers to share one table.
@@ -78,8 +77,8 @@ impl Native {
         };
         let functions = ["keepNames/function", "keepNames", "keep_fnames", "keepFnNames"];
         let mut classes = vec!["keepNames/class", "keepNames", "keep_classnames", "keepClassNames"];
-        let one_switch =
-            family == Family::Uglify || family == Family::Terser && self.is("/keep_fnames", true);
+        let one_switch = family == Family::Uglify
+            || family.row().dialect == Dialect::Terser && self.is("/keep_fnames", true);
         classes.extend(one_switch.then_some("keep_fnames"));
         let mangles =
             self.given("/mangle").is_some() || options.mangle && !self.is("/mangle", false);
@@ -105,30 +104,10 @@ impl Options {
 }
 
 impl Family {
-    fn documented(self) -> Assumptions {
-        UNIVERSAL
-            | match self {
-                Self::Oxc | Self::Cmd => COMMON,
-                Self::Terser => TERSER,
-                Self::Swc => {
-                    TERSER
-                        | NoTdzViolation
-                        | FunctionLengthUnused
-                        | NoBigintErrors
-                        | NoSymbolCoercion
-                }
-                // It refuses an assignment to a constant on purpose, with a message that says so. It
-                // cannot be told that a file is a script, so a top-level `await` is the operator.
-                Self::Esbuild => NoTdzViolation | NoConstAssignment | AwaitIsReserved,
-                Self::Uglify => {
-                    TERSER | FunctionLengthUnused | NoBigintErrors | NoBlockFunctionInTry
-                }
-            }
-    }
-
     pub fn assumptions(self, options: &Options) -> Assumptions {
-        let (mut assumed, native) = (self.documented(), Native::of(options));
-        if self == Self::Cmd {
+        let (mut assumed, native) = (UNIVERSAL | self.row().assumes, Native::of(options));
+        // These are given no option that changes what they may assume.
+        if matches!(self.row().dialect, Dialect::Bun | Dialect::None) {
             return assumed;
         }
         let keeps_names = if options.native.is_some() {

@@ -1,5 +1,6 @@
-//! Any program that minifies standard input to standard output.
+//! Any program that minifies standard input to standard output, or `{input}` to `{output}`.
 
+use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -16,22 +17,35 @@ const SHELL_CANNOT_RUN: i32 = 126;
 const SHELL_CANNOT_FIND: i32 = 127;
 const SHELL_SIGNALS: std::ops::Range<i32> = 129..160;
 
+const INPUT: &str = "{input}";
+const OUTPUT: &str = "{output}";
+
 pub struct Filter {
     pub words: Vec<String>,
 }
 
 impl Filter {
     fn run(&self, request: &Request) -> Result<Minified> {
+        let names = |placeholder| self.words[1..].iter().any(|word| word.contains(placeholder));
+        let folder = (names(INPUT) || names(OUTPUT)).then(tempfile::tempdir).transpose()?;
+        let [input_file, output_file] = ["input", "output"].map(|name| {
+            let name = format!("{name}.{}", request.goal.extension());
+            folder.as_ref().map(|it| it.path().join(name).display().to_string()).unwrap_or_default()
+        });
+        if names(INPUT) {
+            fs::write(&input_file, request.source.as_bytes())?;
+        }
+        let fill = |word: &String| word.replace(INPUT, &input_file).replace(OUTPUT, &output_file);
         let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.args(self.words[1..].iter().map(fill)).stdin(Stdio::piped()).stdout(Stdio::piped());
         command.env("MINIFIER_FUZZ_GOAL", request.goal.name());
         let mut process = Guarded::spawn(command)
             .map_err(|error| bad_input!("cannot run the minifier {}: {error}", self.words[0]))?;
 
         let mut stdin = process.child.stdin.take().expect("stdin is piped");
         let stdout = process.child.stdout.take().expect("stdout is piped");
-        let source = request.source.to_string();
-        let limit = (1 << 20) + 16 * source.len();
+        let source = if names(INPUT) { String::new() } else { request.source.to_string() };
+        let limit = (1 << 20) + 16 * request.source.len();
         let (sender, output) = mpsc::channel();
         // A minifier that stops reading shows it in its output or its status.
         std::thread::spawn(move || stdin.write_all(source.as_bytes()));
@@ -41,7 +55,7 @@ impl Filter {
         });
 
         let mut time = TimeLimit::new(&process, request.time_limit());
-        let bytes = loop {
+        let mut bytes = loop {
             match output.recv_timeout(TimeLimit::TICK) {
                 Ok(bytes) => break bytes?,
                 Err(_) if time.is_spent() => return Ok(Minified::Hung),
@@ -57,7 +71,22 @@ impl Filter {
             }
         }
         let status = process.finish(Duration::ZERO)?;
-        let ending = || describe_exit(status, &process.errors());
+        if status.success() && names(OUTPUT) {
+            let Ok(file) = File::open(&output_file) else {
+                return Ok(Minified::Rejected(format!("it wrote nothing to {OUTPUT}")));
+            };
+            bytes.clear();
+            if file.take(limit as u64).read_to_end(&mut bytes)? == limit {
+                return Ok(Minified::Crashed("floods its output".to_owned()));
+            }
+        }
+        // The folder's name is new each time, and must not make one failure look like many.
+        let ending = || match (describe_exit(status, &process.errors()), &folder) {
+            (text, Some(folder)) => {
+                text.replace(&*folder.path().file_name().unwrap_or_default().to_string_lossy(), "_")
+            }
+            (text, None) => text,
+        };
         Ok(match status.code() {
             Some(0) => {
                 Minified::Output { code: String::from_utf8_lossy(&bytes).into_owned(), map: None }

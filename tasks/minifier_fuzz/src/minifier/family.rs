@@ -1,12 +1,18 @@
-//! What each minifier is called.
+//! The table of minifiers. A new one needs its name and row here, and an adapter in `js/adapters/`.
 
+use enumset::enum_set;
 use semver::Version;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
+use super::native::Dialect;
+use crate::assumption::Assumption::*;
+use crate::assumption::{Assumptions, COMMON};
 use crate::case::{Compress, Options};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter, EnumString,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Family {
@@ -15,19 +21,203 @@ pub enum Family {
     Swc,
     Esbuild,
     Uglify,
+    Bun,
+    Webpack,
     Cmd,
 }
 
-impl Family {
-    pub fn package(self) -> Option<&'static str> {
-        match self {
-            Self::Oxc => Some("oxc-minify"),
-            Self::Terser => Some("terser"),
-            Self::Swc => Some("@swc/core"),
-            Self::Esbuild => Some("esbuild"),
-            Self::Uglify => Some("uglify-js"),
-            Self::Cmd => None,
+/// An npm package that holds a minifier.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Package {
+    /// As `--minifier` takes it.
+    pub name: &'static str,
+    pub npm: &'static str,
+    pub(super) adapter: &'static str,
+    /// Statements that set `code` to the output for `source`. `OPTIONS` and `FILE` are filled in.
+    pub(super) call: &'static str,
+}
+
+macro_rules! package {
+    ($name:literal, $npm:literal, $call:literal) => {
+        Package {
+            name: $name,
+            npm: $npm,
+            adapter: include_str!(concat!("../../js/adapters/", $name, ".js")),
+            call: $call,
         }
+    };
+}
+
+pub(super) struct Row {
+    /// The first is the minifier's own, and any other has it built in.
+    pub packages: &'static [Package],
+    /// The GitHub repository that takes its bug reports.
+    pub repository: &'static str,
+    pub dialect: Dialect,
+    /// What it documents, besides what no minifier keeps.
+    pub assumes: Assumptions,
+    /// Lists of the switches that are on by default. A dot leads into an object.
+    pub switches: &'static [&'static str],
+    /// Options under `compress` that are not the default and must keep behaviour, as JSON.
+    pub extras: &'static [&'static str],
+}
+
+const TERSER_ASSUMES: Assumptions =
+    enum_set!(PureCoercion | PurePropertyReads | PurePropertyWrites | CalleeUnused);
+/// esbuild refuses an assignment to a constant on purpose, with a message that says so. It cannot
+/// be told that a file is a script, so a top-level `await` is the operator.
+const ESBUILD_ASSUMES: Assumptions =
+    enum_set!(NoTdzViolation | NoConstAssignment | AwaitIsReserved);
+const TERSER_SWITCHES: &str = "arrows booleans collapse_vars comparisons conditionals dead_code \
+    directives drop_debugger evaluate hoist_props if_return inline join_vars loops negate_iife \
+    properties reduce_funcs reduce_vars sequences side_effects switches typeofs unused pure_getters";
+const TERSER_EXTRAS: &[&str] = &[
+    r#"{"passes":3}"#,
+    r#"{"hoist_funs":true}"#,
+    r#"{"hoist_vars":true}"#,
+    r#"{"keep_infinity":true}"#,
+];
+
+impl Family {
+    pub(super) fn row(self) -> Row {
+        match self {
+            Self::Oxc => Row {
+                packages: &[
+                    package!(
+                        "oxc",
+                        "oxc-minify",
+                        "import { minifySync } from \"oxc-minify\";\n\
+                         const { code } = minifySync(FILE, source, OPTIONS);"
+                    ),
+                    package!(
+                        "rolldown",
+                        "rolldown",
+                        "import { minifySync } from \"rolldown/utils\";\n\
+                         const { code } = minifySync(FILE, source, OPTIONS);"
+                    ),
+                ],
+                repository: "oxc-project/oxc",
+                dialect: Dialect::Oxc,
+                assumes: COMMON,
+                switches: &["unused joinVars sequences dropDebugger treeshake.annotations"],
+                extras: &[r#"{"maxIterations":1}"#, r#"{"unused":"keep_assign"}"#],
+            },
+            Self::Terser => Row {
+                packages: &[package!(
+                    "terser",
+                    "terser",
+                    "import { minify } from \"terser\";\n\
+                     const { code } = await minify(source, OPTIONS);"
+                )],
+                repository: "terser/terser",
+                dialect: Dialect::Terser,
+                assumes: TERSER_ASSUMES,
+                switches: &[TERSER_SWITCHES, "computed_props lhs_constants"],
+                extras: TERSER_EXTRAS,
+            },
+            Self::Swc => Row {
+                packages: &[package!(
+                    "swc",
+                    "@swc/core",
+                    "import { minifySync } from \"@swc/core\";\n\
+                     const { code } = minifySync(source, OPTIONS);"
+                )],
+                repository: "swc-project/swc",
+                dialect: Dialect::Swc,
+                assumes: TERSER_ASSUMES
+                    | NoTdzViolation
+                    | FunctionLengthUnused
+                    | NoBigintErrors
+                    | NoSymbolCoercion,
+                switches: &[TERSER_SWITCHES, "computed_props const_to_let pristine_globals"],
+                extras: TERSER_EXTRAS,
+            },
+            Self::Esbuild => Row {
+                packages: &[package!(
+                    "esbuild",
+                    "esbuild",
+                    "import { transform } from \"esbuild\";\n\
+                     const { code } = await transform(source, OPTIONS);"
+                )],
+                repository: "evanw/esbuild",
+                dialect: Dialect::Esbuild,
+                assumes: ESBUILD_ASSUMES,
+                switches: &["minifySyntax minifyIdentifiers minifyWhitespace treeShaking"],
+                extras: &[],
+            },
+            Self::Uglify => Row {
+                packages: &[package!(
+                    "uglify",
+                    "uglify-js",
+                    "import UglifyJS from \"uglify-js\";\n\
+                     const { code, error } = UglifyJS.minify(source, OPTIONS);\n\
+                     if (error) throw error;"
+                )],
+                repository: "mishoo/UglifyJS",
+                dialect: Dialect::Uglify,
+                assumes: TERSER_ASSUMES
+                    | FunctionLengthUnused
+                    | NoBigintErrors
+                    | NoBlockFunctionInTry,
+                switches: &[
+                    TERSER_SWITCHES,
+                    "annotations arguments assignments awaits default_values functions \
+                     hoist_exports imports merge_vars objects optional_chains rests spreads \
+                     strings templates varify yields",
+                ],
+                extras: TERSER_EXTRAS,
+            },
+            // It lists no assumptions. It is a port of esbuild, and refuses the same programs.
+            Self::Bun => Row {
+                packages: &[package!(
+                    "bun",
+                    "bun",
+                    "const code = new Bun.Transpiler(OPTIONS).transformSync(source);"
+                )],
+                repository: "oven-sh/bun",
+                dialect: Dialect::Bun,
+                assumes: ESBUILD_ASSUMES,
+                switches: &["minify.syntax minify.identifiers minify.whitespace"],
+                extras: &[],
+            },
+            // A port of Terser, with its options.
+            Self::Webpack => Row {
+                packages: &[package!(
+                    "webpack",
+                    "webpack",
+                    "import minify from \"webpack/lib/javascript/js-minify.js\";\n\
+                     const { code } = await minify({ FILE: source }, undefined, OPTIONS, false);"
+                )],
+                repository: "webpack/webpack",
+                dialect: Dialect::Terser,
+                assumes: TERSER_ASSUMES,
+                switches: &[TERSER_SWITCHES, "computed_props lhs_constants"],
+                extras: TERSER_EXTRAS,
+            },
+            Self::Cmd => Row {
+                packages: &[],
+                repository: "",
+                dialect: Dialect::None,
+                assumes: COMMON,
+                switches: &[],
+                extras: &[],
+            },
+        }
+    }
+
+    /// Every package, with the minifier that it holds.
+    pub fn packages() -> impl Iterator<Item = (Self, &'static Package)> {
+        Self::iter().flat_map(|family| family.row().packages.iter().map(move |it| (family, it)))
+    }
+
+    /// The minifier's own package.
+    pub fn package(self) -> Option<&'static Package> {
+        self.row().packages.first()
+    }
+
+    /// Where its bugs are reported.
+    pub fn tracker(self) -> Option<String> {
+        self.package().map(|_| format!("https://github.com/{}/issues", self.row().repository))
     }
 
     /// Whether this release does less under `options` than was asked, so that its passing a
@@ -42,12 +232,7 @@ impl Family {
             && has_compress_options
     }
 
-    /// An old target would make esbuild lower syntax, which is not minifying.
     pub fn is_given_target(self, year: u16) -> bool {
-        match self {
-            Self::Oxc | Self::Terser | Self::Swc => true,
-            Self::Esbuild => year > 2022,
-            Self::Uglify | Self::Cmd => false,
-        }
+        self.row().dialect.is_given_target(year)
     }
 }

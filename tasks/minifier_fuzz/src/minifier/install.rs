@@ -76,6 +76,16 @@ pub fn latest(package: &str) -> Result<Version> {
     name.parse().context("npm named no version")
 }
 
+/// These fields of each release that `range` matches.
+pub fn view(range: &str, fields: &[&str]) -> Result<Value> {
+    npm(&[&["view", range], fields].concat(), range)?.parse().context("npm listed no releases")
+}
+
+/// Where a release is installed, if it is.
+pub fn home(package: &str, version: &Version) -> Result<PathBuf> {
+    Ok(cache()?.join(format!("{package}@{version}").replace('/', "+")))
+}
+
 /// Every stable release, oldest first.
 pub fn releases(package: &str) -> Result<Vec<Version>> {
     let listed = npm(&["view", package, "versions"], &format!("{package}@*"))?;
@@ -97,7 +107,7 @@ pub fn install(
     load: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<PathBuf> {
     let (cache, wanted) = (cache()?, format!("{package}@{version}"));
-    let home = cache.join(wanted.replace('/', "+"));
+    let home = home(package, version)?;
     if !home.exists() {
         eprintln!("Installing {wanted} into {}", cache.display());
         let cannot_write =

@@ -139,7 +139,11 @@ fn configure(options: &Options) -> Result<Configuration, String> {
     };
     let mut configuration = Configuration { minifier, codegen: CodegenOptions::minify() };
     if let Some(native) = &options.native {
-        let native = serde_json::from_str(native).map_err(|error| error.to_string())?;
+        let mut native: Value = serde_json::from_str(native).map_err(|error| error.to_string())?;
+        // The options of a compressor that is off do not switch it on.
+        if let Some(fields) = native.as_object_mut().filter(|_| options.compress == Compress::Off) {
+            fields.remove("compress");
+        }
         configuration.apply("", &native)?;
     }
     Ok(configuration)

@@ -9,11 +9,11 @@ use semver::Version;
 
 use super::command::Filter;
 use super::from_source::{self, SourceBuild};
-use super::install::{install, latest};
-use super::remote::Remote;
-use super::{Embedded, Family, Minifier, stamp};
+use super::install::{self, install, latest};
+use super::remote::{Adapted, Remote};
+use super::{Embedded, Family, Minifier, Package, rolldown, stamp};
 use crate::process::Node;
-use crate::verdict::bad_input;
+use crate::verdict::{BadInput, bad_input};
 
 #[derive(Debug, Clone)]
 pub struct MinifierSpec {
@@ -24,8 +24,8 @@ pub struct MinifierSpec {
 #[derive(Debug, Clone)]
 enum Origin {
     Embedded,
-    Release(Version, PathBuf),
-    Build { as_given: String, folder: PathBuf },
+    Release(&'static Package, Version, PathBuf),
+    Build { package: &'static Package, as_given: String, folder: PathBuf },
     Source { as_given: String, build: Arc<SourceBuild> },
     Command { as_given: String, words: Vec<String> },
 }
@@ -33,15 +33,22 @@ enum Origin {
 impl MinifierSpec {
     pub const EMBEDDED: Self = Self { family: Family::Oxc, origin: Origin::Embedded };
 
+    /// The package that `spec` names, and the minifier in it.
+    pub fn package_of(spec: &str) -> Option<(Family, &'static Package)> {
+        let name = spec.split('@').next().unwrap_or_default();
+        Family::packages().find(|(_, package)| package.name == name)
+    }
+
     /// The minifier that `spec` belongs to, without fetching anything.
     pub fn family_of(spec: &str) -> Result<Family> {
-        let name = spec.split(['@', ':']).next().unwrap_or_default();
-        match name.parse() {
-            _ if spec.starts_with(from_source::CRATE_PREFIX) => Ok(Family::Oxc),
-            Ok(family) if (family == Family::Cmd) == spec.starts_with("cmd:") => Ok(family),
-            _ => Err(bad_input!(
-                "unknown minifier '{spec}': use oxc, terser, swc, esbuild or uglify, \
-                 each with an optional @VERSION or @./path, oxc-crate@VERSION, or cmd:PROGRAM"
+        match Self::package_of(spec) {
+            Some((family, _)) => Ok(family),
+            None if spec.starts_with(from_source::CRATE_PREFIX) => Ok(Family::Oxc),
+            None if spec.starts_with("cmd:") => Ok(Family::Cmd),
+            None => Err(bad_input!(
+                "unknown minifier '{spec}': use {}, each with an optional @VERSION or @./path, \
+                 oxc-crate@VERSION, or cmd:PROGRAM",
+                Vec::from_iter(Family::packages().map(|(_, it)| it.name)).join(", ")
             )),
         }
     }
@@ -53,7 +60,7 @@ impl MinifierSpec {
 
     pub fn resolve(spec: &str) -> Result<Self> {
         let family = Self::family_of(spec)?;
-        let Some(package) = family.package() else {
+        let Some(package) = Self::package_of(spec).map(|(_, it)| it).or(family.package()) else {
             let words = shlex::split(&spec["cmd:".len()..]).filter(|words| !words.is_empty());
             let words = words
                 .ok_or_else(|| bad_input!("'{spec}' needs a program, with balanced quotes"))?;
@@ -71,36 +78,70 @@ impl MinifierSpec {
         }
         Node::require(&format!("--minifier {spec}"))?;
         match spec.split_once('@').map_or("latest", |(_, release)| release) {
-            "latest" => Self::release(family, &latest(package)?),
+            "latest" => Self::installed(family, package, &latest(package.npm)?),
             path if path.starts_with(['.', '/']) => {
                 let folder = Path::new(path)
                     .canonicalize()
                     .map_err(|error| bad_input!("{path}: {error}"))?;
-                Ok(Self { family, origin: Origin::Build { as_given: path.to_owned(), folder } })
+                Ok(Self {
+                    family,
+                    origin: Origin::Build { package, as_given: path.to_owned(), folder },
+                })
             }
             version => {
                 let hint = "give one like 1.2.3, `latest`, or a path that starts with . or /";
                 let parsed =
                     version.parse().map_err(|_| bad_input!("'{version}' is no version: {hint}"))?;
-                Self::release(family, &parsed)
+                match Some(package) == family.package() {
+                    true => Self::release(family, &parsed),
+                    false => Self::installed(family, package, &parsed),
+                }
             }
         }
     }
 
+    /// Every release of `family`, oldest first. Rolldown often holds a newer oxc than oxc's package.
+    pub fn releases(family: Family) -> Result<Vec<Version>> {
+        let package = family.package().ok_or_else(|| bad_input!("a command has no releases"))?;
+        let mut versions = install::releases(package.npm)?;
+        if family == Family::Oxc {
+            for (held, _) in rolldown::releases()? {
+                versions.extend((Some(held) > versions.last()).then(|| held.clone()));
+            }
+        }
+        Ok(versions)
+    }
+
+    /// One of [`Self::releases`].
     pub fn release(family: Family, version: &Version) -> Result<Self> {
         let package = family.package().ok_or_else(|| bad_input!("a command has no releases"))?;
-        let load = |folder: &Path| Remote::package(family, folder, Some(&version.to_string()));
-        let folder = install(package, version, |folder| load(folder).map(drop))?;
-        Ok(Self { family, origin: Origin::Release(version.clone(), folder) })
+        Self::installed(family, package, version).or_else(|error| {
+            let may_be_held = family == Family::Oxc && error.is::<BadInput>();
+            let holders = may_be_held.then(rolldown::releases).and_then(Result::ok);
+            match holders.unwrap_or_default().iter().rfind(|(held, _)| held == version) {
+                Some((_, holder)) => Self::installed(family, rolldown::package(), holder),
+                None => Err(error),
+            }
+        })
+    }
+
+    fn installed(family: Family, package: &'static Package, version: &Version) -> Result<Self> {
+        let load = |folder: &Path| {
+            Adapted::start(family, package, folder, Some(&version.to_string())).map(drop)
+        };
+        let folder = install(package.npm, version, load)?;
+        Ok(Self { family, origin: Origin::Release(package, version.clone(), folder) })
     }
 
     pub fn start(&self) -> Result<Box<dyn Minifier>> {
         Ok(match &self.origin {
             Origin::Embedded => Box::new(Remote::embedded()),
-            Origin::Release(version, folder) => {
-                Box::new(Remote::package(self.family, folder, Some(&version.to_string()))?)
+            Origin::Release(package, version, folder) => {
+                Box::new(Adapted::start(self.family, package, folder, Some(&version.to_string()))?)
             }
-            Origin::Build { folder, .. } => Box::new(Remote::package(self.family, folder, None)?),
+            Origin::Build { package, folder, .. } => {
+                Box::new(Adapted::start(self.family, package, folder, None)?)
+            }
             Origin::Source { build, .. } => Box::new(build.start()),
             Origin::Command { words, .. } => Box::new(Filter { words: words.clone() }),
         })
@@ -116,15 +157,22 @@ impl MinifierSpec {
         matches!(self.origin, Origin::Embedded | Origin::Source { .. })
     }
 
-    /// The release that `spec` names, if it names one.
+    /// The release that `spec` names, if it names one. For Rolldown, that of the oxc in it.
     pub fn version_in(spec: &str) -> Option<Version> {
         let embedded = (spec == "oxc").then_some(Embedded::VERSION);
-        embedded.or_else(|| Some(spec.split_once('@')?.1))?.parse().ok()
+        let named = embedded.or_else(|| Some(spec.split_once('@')?.1))?.parse().ok()?;
+        match Self::package_of(spec) {
+            Some((_, package)) if package == rolldown::package() => rolldown::oxc_in(&named),
+            _ => Some(named),
+        }
     }
 
     /// The release that this is, or that a local build says it follows.
     pub fn version(&self) -> Option<Version> {
         match &self.origin {
+            Origin::Build { package, folder, .. } if *package == rolldown::package() => {
+                rolldown::oxc_at(folder)
+            }
             Origin::Build { folder, .. } => {
                 let manifest = crate::stored::read_text(&folder.join("package.json")).ok()?;
                 manifest.parse::<serde_json::Value>().ok()?["version"].as_str()?.parse().ok()
@@ -140,7 +188,11 @@ impl MinifierSpec {
     pub fn stamp(&self) -> String {
         match &self.origin {
             Origin::Embedded => Embedded::VERSION.to_owned(),
-            Origin::Release(version, _) => version.to_string(),
+            Origin::Release(_, version, _) => version.to_string(),
+            Origin::Build { folder, .. } if self.family == Family::Bun => {
+                let files = [folder.clone(), folder.join("bun")];
+                stamp::of_command(&files.map(|it| it.to_string_lossy().into_owned()))
+            }
             Origin::Build { folder, .. } => stamp::of_package(folder),
             Origin::Source { build, .. } => build.stamp.clone(),
             Origin::Command { words, .. } => stamp::of_command(words),
@@ -149,13 +201,24 @@ impl MinifierSpec {
 
     /// For people: the package or crate, and its version.
     pub fn describe(&self) -> String {
-        match (&self.origin, self.family.package()) {
-            (Origin::Embedded, _) => {
-                format!("oxc {} (embedded)", Embedded::VERSION)
+        match &self.origin {
+            Origin::Source { build, .. } => format!("{self} ({})", build.description),
+            _ => Self::describe_name(&self.to_string()),
+        }
+    }
+
+    /// [`Self::describe`] for the minifier that `spec` names, without fetching it.
+    pub fn describe_name(spec: &str) -> String {
+        let release = spec.split_once('@').filter(|_| Self::is_published(spec));
+        match (Self::package_of(spec), release, Self::version_in(spec)) {
+            _ if spec == "oxc" => format!("oxc {} (embedded)", Embedded::VERSION),
+            (Some((family, package)), Some((_, release)), Some(held))
+                if family.package() != Some(package) =>
+            {
+                format!("{} {release} ({family} {held})", package.npm)
             }
-            (Origin::Release(version, _), Some(package)) => format!("{package} {version}"),
-            (Origin::Source { build, .. }, _) => format!("{self} ({})", build.description),
-            _ => self.to_string(),
+            (Some((_, package)), Some((_, release)), _) => format!("{} {release}", package.npm),
+            _ => spec.to_owned(),
         }
     }
 }
@@ -165,8 +228,8 @@ impl fmt::Display for MinifierSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.origin {
             Origin::Embedded => write!(f, "{}", self.family),
-            Origin::Release(version, _) => write!(f, "{}@{version}", self.family),
-            Origin::Build { as_given, .. } => write!(f, "{}@{as_given}", self.family),
+            Origin::Release(package, version, _) => write!(f, "{}@{version}", package.name),
+            Origin::Build { package, as_given, .. } => write!(f, "{}@{as_given}", package.name),
             Origin::Source { as_given, .. } | Origin::Command { as_given, .. } => {
                 f.write_str(as_given)
             }

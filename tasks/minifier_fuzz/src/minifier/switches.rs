@@ -1,58 +1,73 @@
-//! The options that turn one part of a minifier off.
+//! The options that turn one part of a minifier off or on.
 
 use serde_json::{Value, json};
 
 use super::Family;
+use super::native::overlay;
 use crate::case::{Compress, Options};
 
-/// Under `compress` in Terser, SWC and UglifyJS.
-const SHARED: &str = "arrows booleans collapse_vars comparisons conditionals dead_code directives \
-    drop_debugger evaluate hoist_props if_return inline join_vars loops negate_iife properties \
-    reduce_funcs reduce_vars sequences side_effects switches typeofs unused pure_getters";
-
 impl Family {
-    /// The switches under `compress` that are on by default. A dot leads into an object.
-    fn compress_switches(self) -> impl Iterator<Item = &'static str> {
-        let lists = match self {
-            Self::Oxc => ["", "unused joinVars sequences dropDebugger treeshake.annotations"],
-            Self::Terser => [SHARED, "computed_props lhs_constants"],
-            Self::Swc => [SHARED, "computed_props const_to_let pristine_globals"],
-            Self::Uglify => [
-                SHARED,
-                "annotations arguments assignments awaits default_values functions hoist_exports \
-                 imports merge_vars objects optional_chains rests spreads strings templates varify yields",
-            ],
-            Self::Esbuild | Self::Cmd => ["", ""],
-        };
-        lists.into_iter().flat_map(str::split_whitespace)
+    /// Each single pass that may be on under `options`, and the options with it turned off.
+    fn passes(self, options: &Options) -> Vec<(&'static str, Options)> {
+        let row = self.row();
+        let stage = if row.dialect.has_stages() { "compress." } else { "" };
+        let names = row.switches.iter().flat_map(|list| list.split_whitespace());
+        names
+            .filter(|_| stage.is_empty() || options.compress != Compress::Off)
+            .map(|name| (name, options.with_native(&format!("{stage}{name}"), json!(false))))
+            .collect()
     }
 
     /// Each switch that may be on under `options`, and the options with it turned off.
     pub fn switches(self, options: &Options) -> Vec<(&'static str, Options)> {
         let off = |path: &str| options.with_native(path, json!(false));
-        if self == Self::Esbuild {
-            return ["minifySyntax", "minifyIdentifiers", "minifyWhitespace", "treeShaking"]
-                .map(|name| (name, off(name)))
-                .into();
-        }
-        let compressing = self.compress_switches().filter(|_| options.compress != Compress::Off);
-        let mut switches: Vec<_> =
-            compressing.map(|name| (name, off(&format!("compress.{name}")))).collect();
-        if self != Self::Cmd {
+        let mut switches = self.passes(options);
+        if self.row().dialect.has_stages() {
             switches.push(("mangle", Options { mangle: false, ..off("mangle") }));
-        }
-        if self != Self::Cmd && options.compress != Compress::Off {
-            switches.push(("compress", off("compress")));
+            let compresses = options.compress != Compress::Off;
+            switches.extend(compresses.then(|| ("compress", off("compress"))));
         }
         switches
+    }
+
+    /// `options` with one pass turned off, in every way.
+    pub fn with_one_off(self, options: &Options) -> Vec<Options> {
+        self.passes(options).into_iter().map(|(_, without)| without).collect()
+    }
+
+    /// `options` with one more thing turned on, in every way.
+    pub fn with_one_on(self, options: &Options) -> Vec<Options> {
+        let on = |extra: &&str| {
+            options.overlaid(json!({"compress": extra.parse::<Value>().expect("an extra is JSON")}))
+        };
+        self.row().extras.iter().map(on).collect()
     }
 }
 
 impl Options {
+    fn native_value(&self) -> Value {
+        self.native.as_ref().and_then(|json| json.parse().ok()).unwrap_or_else(|| json!({}))
+    }
+
+    /// The minifier's own options that take effect: those of a compressor that is off do not.
+    pub fn laid_over(&self) -> Value {
+        let mut native = self.native_value();
+        if let Some(fields) = native.as_object_mut().filter(|_| self.compress == Compress::Off) {
+            fields.remove("compress");
+        }
+        native
+    }
+
+    /// These options, with more of the minifier's own.
+    pub fn overlaid(&self, more: Value) -> Self {
+        let mut native = self.native_value();
+        overlay(&mut native, more);
+        Self { native: Some(native.to_string()), ..self.clone() }
+    }
+
     /// These options, with the minifier's own option at the dotted `path` set to `value`.
     pub fn with_native(&self, path: &str, value: Value) -> Self {
-        let mut native: Value =
-            self.native.as_ref().and_then(|json| json.parse().ok()).unwrap_or_default();
+        let mut native = self.native_value();
         *path.split('.').fold(&mut native, |place, key| {
             if !place.is_object() {
                 *place = json!({});

@@ -4,7 +4,7 @@ use anyhow::Result;
 use semver::Version;
 
 use crate::findings::{Finding, Span};
-use crate::minifier::{Family, releases};
+use crate::minifier::{Family, MinifierSpec};
 use crate::process::Node;
 use crate::verdict::bad_input;
 
@@ -28,14 +28,14 @@ impl Selection {
             .package()
             .ok_or_else(|| bad_input!("a cmd: minifier has no releases to search"))?;
         Node::require("searching releases")?;
-        let mut versions = releases(package)?;
+        let mut versions = MinifierSpec::releases(family)?;
         let latest = versions.last().cloned();
         versions.retain(|version| {
             range.oldest.as_ref().is_none_or(|oldest| version >= oldest)
                 && range.newest.as_ref().is_none_or(|newest| version <= newest)
         });
         if versions.is_empty() {
-            return Err(bad_input!("{package} has no release in that range"));
+            return Err(bad_input!("{} has no release in that range", package.npm));
         }
         Ok(Self { family, reaches_latest: versions.last() == latest.as_ref(), versions })
     }

@@ -4,6 +4,7 @@ mod fast_pass;
 mod pool;
 mod source;
 mod tally;
+mod variation;
 mod worker;
 
 pub use pool::in_order;
@@ -95,7 +96,7 @@ pub fn check_command(triager: &mut Triager) -> Result<()> {
     {
         let cause = Vec::from_iter(failure.detail.lines().take(2)).join(": ");
         return Err(bad_input!(
-            "'{}' fails on the empty program ({} {cause}): it must minify standard input to standard output",
+            "'{}' fails on the empty program ({} {cause}): it must minify standard input to standard output, or name {{input}} and {{output}}",
             plan.minifier,
             failure.kind
         ));

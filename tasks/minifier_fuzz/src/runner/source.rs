@@ -6,15 +6,24 @@ use std::sync::Arc;
 use anyhow::Result;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::case::Case;
+use super::variation::vary;
+use crate::case::{Case, Goal};
 use crate::corpus::{Entry, Splicer, Unreadable, read_corpus};
 use crate::generate::{self, Generator, Mode};
+use crate::minifier::Family;
 use crate::process::{Phase, measure};
 use crate::triage::{Origin, Plan};
 use crate::verdict::Skip;
 
+const MODULE_ATTEMPTS: u64 = 64;
+
+fn is_left_out(case: &Case) -> bool {
+    case.options.modules_only && case.goal != Goal::Module
+}
+
 pub enum Source {
-    Generated(Arc<Generator>, generate::Settings),
+    /// With the minifier whose own options a seed may draw.
+    Generated(Arc<Generator>, generate::Settings, Option<Family>),
     Spliced(Splicer),
     Given(Vec<Entry>),
 }
@@ -27,7 +36,7 @@ impl Source {
                 let settings = plan.generator(*mode);
                 // A grammar that gives no program is refused at once.
                 generator.case(0, &settings)?;
-                Self::Generated(generator, settings)
+                Self::Generated(generator, settings, (!plan.pinned).then_some(plan.family))
             }
             Origin::Splice(path) => Self::Spliced(Splicer::new(
                 read_corpus(path, &plan.options, true)?,
@@ -63,9 +72,30 @@ impl Source {
 
     /// The case, or why it cannot be read.
     pub fn case(&self, number: u64) -> Result<Case, Unreadable> {
+        let mut case = self.any_case(number)?;
+        // A seed that gives a script goes on to other seeds, as far apart as their numbers allow.
+        for attempt in (1..MODULE_ATTEMPTS).filter(|_| self.count().is_none()) {
+            if !is_left_out(&case) {
+                break;
+            }
+            case = self.any_case(number ^ attempt.reverse_bits())?;
+        }
+        if is_left_out(&case) { Err((Skip::NotAModule, String::new())) } else { Ok(case) }
+    }
+
+    /// For cases that minifiers with different option names will get.
+    pub fn without_native_options(self) -> Self {
+        match self {
+            Self::Generated(generator, settings, _) => Self::Generated(generator, settings, None),
+            other => other,
+        }
+    }
+
+    fn any_case(&self, number: u64) -> Result<Case, Unreadable> {
         measure(Phase::Generate, || match self {
-            Self::Generated(generator, settings) => generator
+            Self::Generated(generator, settings, family) => generator
                 .case(number, settings)
+                .map(|case| family.iter().fold(case, |case, family| vary(case, number, *family)))
                 .map_err(|error| (Skip::InvalidInput, error.to_string())),
             Self::Spliced(splicer) => Ok(splicer.case(number)),
             Self::Given(entries) => entries[number as usize].case.clone(),
@@ -74,7 +104,7 @@ impl Source {
 
     pub fn name(&self, number: u64) -> String {
         match self {
-            Self::Generated(_, settings) => match settings.mode {
+            Self::Generated(_, settings, _) => match settings.mode {
                 Mode::Programs => format!("seed {number}"),
                 Mode::Contexts => format!("seed {number} of --contexts"),
                 Mode::Scopes => format!("seed {number} of --scopes"),

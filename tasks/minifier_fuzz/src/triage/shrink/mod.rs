@@ -253,6 +253,9 @@ impl Shrinker<'_> {
     fn simplified(&mut self, simplify: fn(&mut Case)) -> Result<Option<Case>> {
         let mut case = self.best.case.clone();
         simplify(&mut case);
+        if case.options.modules_only {
+            case.goal = self.best.case.goal;
+        }
         if self.triager.plan.family == Family::Cmd {
             // A command is never told how hard to compress.
             case.options.compress = self.best.case.options.compress;

@@ -1,0 +1,64 @@
+//! The options that a seed draws in one minifier's own terms.
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use serde_json::Value;
+use strum::IntoEnumIterator;
+
+use crate::case::{Case, Goal, Options};
+use crate::minifier::{Family, Preset};
+
+/// Keeps these draws apart from those that wrote the program.
+const STREAM: u64 = 0x6f70_7469_6f6e_7321;
+
+/// Gives about a quarter of the cases that drew the default options a build tool's, or one switch.
+pub fn vary(mut case: Case, seed: u64, family: Family) -> Case {
+    let options = &case.options;
+    if *options != (Options { mangle: options.mangle, ..Options::default() }) {
+        return case;
+    }
+    let mut random = Pcg64Mcg::seed_from_u64(seed ^ STREAM);
+    let mut choices = match random.next_u64() % 100 {
+        0..12 => Preset::iter()
+            .filter(|preset| preset.families().contains(&family))
+            .map(|preset| preset.apply(options))
+            .collect(),
+        12..20 => family.with_one_off(options),
+        20..25 => family.with_one_on(options),
+        // Its real default takes every input for strict code, which only a module is sure to be.
+        25..60 if family == Family::Uglify && case.goal == Goal::Module => {
+            vec![options.with_native("module", Value::Null)]
+        }
+        _ => Vec::new(),
+    };
+    if !choices.is_empty() {
+        case.options = choices.swap_remove((random.next_u64() % choices.len() as u64) as usize);
+    }
+    case
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(family: Family, goal: Goal) -> Vec<String> {
+        let case = Case { goal, ..Case::default() };
+        (0..2000).filter_map(|seed| vary(case.clone(), seed, family).options.native).collect()
+    }
+
+    #[test]
+    fn presets_and_single_switches_are_drawn_for_their_own_minifier() {
+        let swc = drawn(Family::Swc, Goal::Script);
+        for part in [r#""inline":2"#, r#""passes":2"#, r#""loops":false"#, r#""hoist_vars":true"#] {
+            assert!(swc.iter().any(|it| it.contains(part)), "{part}");
+        }
+        assert!(swc.iter().all(|it| !it.contains("chrome") && !it.contains("mangle")));
+        assert!(drawn(Family::Cmd, Goal::Module).is_empty());
+    }
+
+    #[test]
+    fn only_modules_get_the_real_default_of_uglify() {
+        let is_drawn = |goal| drawn(Family::Uglify, goal).iter().any(|it| it.contains("module"));
+        assert!(is_drawn(Goal::Module) && !is_drawn(Goal::Script));
+    }
+}
