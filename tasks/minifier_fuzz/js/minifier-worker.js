@@ -77,8 +77,8 @@ function explain(error) {
 }
 
 /** @param {() => Promise<Minify>} start Loads the package, and gives the function that calls it. */
-export function serveMinifier(start) {
-  return serve(async () => {
+export function serveMinifier(start, channel = serve) {
+  return channel(async () => {
     try {
       const minify = await start();
       await answerWith(minify, { source: "", goal: "script", options: {}, patterns: [], source_map: false, bundles: false });

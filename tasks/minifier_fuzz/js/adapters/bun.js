@@ -1,5 +1,23 @@
 // Runs in Bun itself. Its transpiler minifies as its bundler does, and leaves a script a script.
+import { readSync, writeSync } from "node:fs";
 import { serveMinifier, verifyVersion } from "../minifier-worker.js";
+
+/** Bun cannot open a socket on a descriptor, so this blocks on it. @type {typeof import("../channel.js").serve} */
+async function serveBlocking(start) {
+  const send = (/** @type {unknown} */ value) => {
+    const bytes = Buffer.from(JSON.stringify(value) + "\n");
+    for (let sent = 0; sent < bytes.length; ) sent += writeSync(0, bytes, sent);
+  };
+  const answer = await start().catch((error) => send(error.message));
+  if (!answer) return;
+  send("ready");
+  const buffer = Buffer.alloc(1 << 16);
+  for (let length, chunks = []; (length = readSync(0, buffer)) > 0; ) {
+    chunks.push(Buffer.from(buffer.subarray(0, length)));
+    // oxlint-disable-next-line no-await-in-loop
+    if (buffer[length - 1] === 10) send(await answer(JSON.parse(Buffer.concat(chunks.splice(0)).toString())));
+  }
+}
 
 await serveMinifier(async () => {
   const { Transpiler, version } = /** @type {any} */ (globalThis).Bun;
@@ -15,4 +33,4 @@ await serveMinifier(async () => {
       throw error.errors?.[0] ?? error;
     }
   };
-});
+}, serveBlocking);
