@@ -20,9 +20,9 @@ jobs:
     outputs:
       minifier: ${{ steps.release.outputs.minifier }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: cargo build --release --locked
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: binary
           path: target/release/minifier_fuzz
@@ -40,10 +40,10 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
-      - uses: actions/download-artifact@v4
+          node-version: 24
+      - uses: actions/download-artifact@v8
         with:
           name: binary
       - name: Fuzz, from a new first seed each night
@@ -55,7 +55,7 @@ jobs:
           chmod +x minifier_fuzz
           ./minifier_fuzz --minifier "$MINIFIER" --mangle --time 45m --shard "$SHARD" \
             --seed "$((GITHUB_RUN_NUMBER * 1000000000))" --out results || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -67,8 +67,8 @@ jobs:
     if: ${{ !cancelled() && needs.build.result == 'success' }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           path: artifacts
       - name: Merge into the known findings
@@ -80,7 +80,7 @@ jobs:
         run: |
           artifacts/binary/minifier_fuzz report findings
           head -c 1000000 findings/report.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: findings

@@ -153,6 +153,7 @@ export default function watch(names, watchConversions, watchTexts) {
     ...conversions,
     ...texts,
     note, access, effect, enumerated, fresh, key,
+    staticKey: (/** @type {unknown} */ value) => (value === "prototype" && note("pure-property-writes"), key(value)),
     second: (/** @type {unknown} */ _, /** @type {unknown} */ value) => value,
     /** @type {(value: any, name?: string) => any} */
     made(value, name) {

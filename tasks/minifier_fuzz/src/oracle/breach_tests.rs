@@ -73,7 +73,13 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
     (EvalDeclaresNothing, &["eval('var a')"], &["eval('1')"]),
     (
         PurePropertyWrites,
-        &["Object.freeze({}).a = 1", "(class {}).prototype = 1", "({ get a() {} }).a = 1"],
+        &[
+            "Object.freeze({}).a = 1",
+            "(class {}).prototype = 1",
+            "({ get a() {} }).a = 1",
+            "class A { static ['prototype'] = 0 }",
+            "var a = []; a.x = a.x",
+        ],
         &["{ const a = 0; a = 1 }", "({}).a = 1"],
     ),
     (

@@ -1,6 +1,7 @@
 //! Probes for what converts a value or reaches into an object.
 
-use super::{Probes, has_optional_link, quoted};
+use super::{Probes, has_optional_link, note, quoted};
+use crate::assumption::Assumption;
 use crate::syntax::{Flag, Node, NodeKind, Role, is_supplied};
 
 /// Keys whose reading may break an assumption, depending on the object.
@@ -41,6 +42,12 @@ pub fn update(probes: &mut Probes, node: Node) {
     match (node.kind(), node.word(), node.child(Role::Value)) {
         (NodeKind::Assignment, "=", Some(value)) if target.text().ends_with(".length") => {
             probes.pass(value, "length", "");
+        }
+        // It only has an effect if writing a property is more than storing a value.
+        (NodeKind::Assignment, "=", Some(value))
+            if target.kind() == NodeKind::Member && target.text() == value.text() =>
+        {
+            probes.precede(node, &note(Assumption::PurePropertyWrites));
         }
         (NodeKind::Assignment, "=" | "&&=" | "||=" | "??=", _) => {}
         (NodeKind::Assignment, operator, Some(value)) => {
@@ -84,7 +91,7 @@ pub fn key(probes: &mut Probes, node: Node) {
         && node.is(Flag::Expression)
         && node.parent().kind() != NodeKind::Member
     {
-        probes.pass(node, "key", "");
+        probes.pass(node, if node.parent().is(Flag::Static) { "staticKey" } else { "key" }, "");
     }
 }
 
