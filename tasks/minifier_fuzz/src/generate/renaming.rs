@@ -13,6 +13,8 @@ use crate::syntax::{Node, NodeKind, Outline, Role, declarer};
 const POOLS: &[&[&str]] = &[
     &["a", "b", "c", "d", "f", "g"],
     &["item", "value", "node", "list", "key", "result"],
+    // Keywords in some places only.
+    &["get", "set", "as", "from", "type", "target"],
     // What manglers hand out first.
     &["e", "t", "n", "r", "o", "i", "s", "l"],
     &["t", "e", "a", "c", "_", "$"],

@@ -28,7 +28,7 @@ pub fn built_in() -> Vec<GrammarFile> {
         algebra assumptions asynchrony builtins calls classes compiled conditions control dataflow
         declarations effects everyday folding functions helpers hiding identity idioms inlining
         literals modules near_misses objects patterns positions printing proposals references
-        shadowing sharing surroundings tables units values
+        shadowing sharing surroundings tables twins units values
     );
     files.map(|(name, text)| GrammarFile { name: name.to_owned(), text: text.to_owned() }).into()
 }
