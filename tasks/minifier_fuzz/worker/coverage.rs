@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::c_void;
 use std::path::Path;
 
-use crate::minifier::{Block, Covered, Place};
+use crate::minifier::{Block, Covered, Place, Request};
 
 /// About ten times the blocks that oxc has.
 const CAPACITY: usize = 1 << 20;
@@ -57,11 +57,18 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn record(&mut self, work: impl FnOnce()) -> Covered {
-        let (mut ids, mut new) = (blocks_run_by(work), Vec::new());
+    pub fn record(&mut self, requests: &[Request], mut minify: impl FnMut(&Request)) -> Covered {
+        let (mut runs, mut ids, mut new) = (vec![0; CAPACITY], Vec::new(), Vec::new());
+        for id in requests.iter().flat_map(|request| blocks_run_by(|| minify(request))) {
+            let Some(count) = runs.get_mut(id as usize) else { continue };
+            *count += 1;
+            if *count == 1 {
+                ids.push(id);
+            }
+        }
         let mut describe = |id| locate(id).map(|block| new.push(block)).is_some();
         ids.retain(|id| *self.is_own.entry(*id).or_insert_with(|| describe(*id)));
-        Covered { ids, new }
+        Covered { counts: ids.into_iter().map(|id| (id, runs[id as usize])).collect(), new }
     }
 }
 

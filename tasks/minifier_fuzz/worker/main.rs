@@ -41,11 +41,13 @@ fn main() -> anyhow::Result<()> {
     let mut channel = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
     writeln!(channel, "\"ready\"")?;
     for line in BufReader::new(channel.try_clone()?).lines() {
-        let request: Request = serde_json::from_str(&line?)?;
         #[cfg(not(feature = "coverage"))]
-        let answer = oxc.minify(&request)?;
+        let answer = oxc.minify(&serde_json::from_str::<Request>(&line?)?)?;
         #[cfg(feature = "coverage")]
-        let answer = recorder.record(|| drop(oxc.minify(&request)));
+        let answer = {
+            let requests: Vec<Request> = serde_json::from_str(&line?)?;
+            recorder.record(&requests, |request| drop(oxc.minify(request)))
+        };
         let mut reply = serde_json::to_vec(&answer)?;
         reply.push(b'\n');
         channel.write_all(&reply)?;

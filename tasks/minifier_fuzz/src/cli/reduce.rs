@@ -10,7 +10,7 @@ use super::{Outcome, print, print_json};
 use crate::corpus::{DepthProbe, read_program};
 use crate::findings::{KnownBugs, Store};
 use crate::runner::{Runner, Tally};
-use crate::triage::Origin;
+use crate::triage::{Blame, Origin};
 
 pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
     let case = read_program(file, &common.options(), &mut DepthProbe::new())?;
@@ -48,7 +48,7 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
         print_json(&json!({
             "verdict": "failed", "id": id, "kind": shown.failure.kind, "stage": simplest.stage(),
             "flags": shown.case.options.flags(), "source": shown.case.source,
-            "minified": shown.failure.minified, "blame": shown.blame.clone().unwrap_or_default(),
+            "minified": shown.failure.minified, "blame": Blame::of_witnesses([&shown]),
         }))?;
     } else {
         let cut_short = if shown.reduced { "" } else { "; the reduction was cut short" };

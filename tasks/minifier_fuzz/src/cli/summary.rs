@@ -9,7 +9,7 @@ use crate::findings::{Finding, Store};
 use crate::generate::Mode;
 use crate::oracle::Remark;
 use crate::runner::Tally;
-use crate::triage::Origin;
+use crate::triage::{Blame, Origin};
 use crate::verdict::Evidence;
 
 const MAX_LISTED: usize = 40;
@@ -40,7 +40,7 @@ pub fn finding_json(finding: &Finding, count: u64) -> Value {
         "goal": witness.case.goal, "flags": witness.case.options.flags(), "origin": witness.origin,
         "confirmed": witness.failure.evidence != Evidence::Unconfirmed, "detail": witness.failure.detail,
         "expected": witness.failure.expected, "actual": witness.failure.actual,
-        "blame": witness.blame.clone().unwrap_or_default(), "regressions": finding.regressions,
+        "blame": Blame::of_witnesses(finding.witnesses()), "regressions": finding.regressions,
         "passes_on": witness.passes_on,
         "variants": Vec::from_iter(finding.variants.iter().map(|it| &it.case.source)),
     })

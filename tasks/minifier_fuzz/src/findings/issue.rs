@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Finding;
 use crate::case::Compress;
-use crate::triage::Witness;
+use crate::triage::{Blame, Witness};
 use crate::verdict::{Evidence, FailureKind};
 
 const TITLE_CODE_LENGTH: usize = 60;
@@ -176,7 +176,7 @@ impl Finding {
         let version = |part: &str| versions.get(part).map_or("", String::as_str);
         let _ = writeln!(text, "- Version: {}", inline(version("minifier")));
         let _ = writeln!(text, "- Options: {}", self.witness.settings());
-        let blame = self.witness.blame.clone().unwrap_or_default();
+        let blame = Blame::of_witnesses(self.witnesses());
         if !blame.options.is_empty() {
             let switches =
                 Vec::from_iter(blame.options.iter().map(|name| inline(name))).join(" or ");

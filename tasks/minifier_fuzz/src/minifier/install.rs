@@ -10,6 +10,7 @@ use semver::Version;
 use serde_json::Value;
 
 use crate::process::Node;
+use crate::progress::announce;
 use crate::verdict::bad_input;
 
 const PARTIAL: &str = ".partial-";
@@ -109,7 +110,7 @@ pub fn install(
     let (cache, wanted) = (cache()?, format!("{package}@{version}"));
     let home = home(package, version)?;
     if !home.exists() {
-        eprintln!("Installing {wanted} into {}", cache.display());
+        announce(&format!("Installing {wanted} into {}", cache.display()));
         let cannot_write =
             || format!("cannot write to {}; set MINIFIER_FUZZ_CACHE", cache.display());
         fs::create_dir_all(&cache).with_context(cannot_write)?;

@@ -21,10 +21,10 @@ pub trait Minifier {
         true
     }
 
-    /// The blocks of the minifier's own source that `request` runs, in order of first use.
-    /// `None` unless this minifier can tell.
-    fn coverage(&mut self, _request: &Request) -> anyhow::Result<Option<Vec<Arc<Block>>>> {
-        Ok(None)
+    /// The blocks of the minifier's own source that `requests` run, in order of first use, each
+    /// with the number of requests that run it. Empty unless this minifier can tell.
+    fn coverage(&mut self, _requests: &[Request]) -> anyhow::Result<Vec<(Arc<Block>, u32)>> {
+        Ok(Vec::new())
     }
 }
 
@@ -86,7 +86,8 @@ pub struct Block {
 /// A worker's answer about coverage.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Covered {
-    pub ids: Vec<u32>,
+    /// Each block's id, and the number of requests that ran it.
+    pub counts: Vec<(u32, u32)>,
     /// The blocks that this worker has not described before.
     pub new: Vec<Block>,
 }

@@ -3,8 +3,12 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Failing, Triager};
-use crate::verdict::Verdict;
+use super::places::{Coverage, KEPT_PASSING, find_places, vote};
+use super::{Failing, Triager, Witness};
+use crate::case::Case;
+use crate::minifier::{Place, Request};
+use crate::reduce::{Answer, reduce_until};
+use crate::verdict::{FailureKind, Verdict};
 
 /// The switch that is named only when none of its parts cures a failure.
 const ALL_COMPRESSION: &str = "compress";
@@ -18,6 +22,11 @@ const PREPARING: &[&str] = &[
     "side_effects",
     "joinVars",
 ];
+/// The overlap of coverage that makes two failures one. Less joins different bugs, and more
+/// splits one. It is above a half, which a witness gets by merely passing through another's cause.
+const SAME_CAUSE_FROM: f64 = 0.6;
+/// The same for failures that their constructs and switches already join.
+const LOOK_ALIKES_SAME_FROM: f64 = 0.3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,13 +35,9 @@ pub struct Blame {
     pub options: Vec<String>,
     /// Places in the minifier's source, likeliest first.
     pub places: Vec<Place>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Place {
-    pub file: String,
-    pub line: u32,
-    pub function: String,
+    /// What the places were drawn from. Only comparisons use it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<Coverage>,
 }
 
 /// What else is known of two failures on one build.
@@ -56,21 +61,67 @@ impl Triager {
                 options.push(name.to_owned());
             }
         }
-        Ok(Blame { options, places: Vec::new() })
+        if failure.kind == FailureKind::Hang {
+            // Coverage comes only when the minifier is done.
+            return Ok(Blame { options, ..Blame::default() });
+        }
+        let found =
+            find_places(&mut *self.judge.minifier, case, &self.relatives, self.plan.timeout)?;
+        let (places, coverage) = found.unzip();
+        Ok(Blame { options, places: places.unwrap_or_default(), coverage })
+    }
+
+    /// For a witness that was reduced from `input` in another run, so its near misses are gone.
+    pub(super) fn blame_stored(&mut self, failing: &Failing, input: &Case) -> Result<Blame> {
+        let Failing { case, failure } = failing;
+        self.relatives.start_with(case);
+        let request = Request::new(case, self.plan.timeout);
+        if failure.kind != FailureKind::Hang
+            && !self.judge.minifier.coverage(&[request])?.is_empty()
+        {
+            let mut near_misses = Vec::new();
+            reduce_until(&case.source, case.goal, &mut |text| {
+                near_misses.push(case.with_source(text));
+                if near_misses.len() < KEPT_PASSING { Answer::Reject } else { Answer::Stop }
+            });
+            for relative in near_misses.iter().chain([input]) {
+                self.ask_again(failure, relative)?;
+            }
+        }
+        self.blame(failing)
     }
 }
 
 impl Blame {
+    /// What to show for the witnesses of one finding, the main one first. Its switches are the
+    /// workaround, and all witnesses from its build vote on the places.
+    pub fn of_witnesses<'a>(witnesses: impl IntoIterator<Item = &'a Witness>) -> Self {
+        let witnesses = Vec::from_iter(witnesses);
+        let Some(main) = witnesses.first() else { return Self::default() };
+        let same_build = witnesses.iter().filter(|it| it.versions == main.versions);
+        Self {
+            options: main.blame.iter().flat_map(|blame| blame.options.clone()).collect(),
+            places: vote(same_build.filter_map(|it| Some(&it.blame.as_ref()?.places[..]))),
+            coverage: None,
+        }
+    }
+
     /// Whether this could share its cause with a failure of this likeness, whatever that one's blame.
     pub fn may_be_shared(&self, likeness: Likeness) -> bool {
-        likeness.look_alike || likeness.both_regressions || !self.places.is_empty()
+        likeness.look_alike || likeness.both_regressions || self.coverage.is_some()
     }
 
     /// Whether two failures on one build have the same cause.
     pub fn is_shared_with(&self, other: &Self, likeness: Likeness) -> bool {
-        if let (Some(own), Some(theirs)) = (self.places.first(), other.places.first()) {
-            return (&own.file, &own.function) == (&theirs.file, &theirs.function);
-        }
+        let (Some(own), Some(theirs)) = (&self.coverage, &other.coverage) else {
+            return self.switches_agree(other, likeness);
+        };
+        let look_alike =
+            self.switches_agree(other, Likeness { both_regressions: false, ..likeness });
+        own.overlap(theirs) >= if look_alike { LOOK_ALIKES_SAME_FROM } else { SAME_CAUSE_FROM }
+    }
+
+    fn switches_agree(&self, other: &Self, likeness: Likeness) -> bool {
         let telling = |blame: &Self| {
             Vec::from_iter(
                 blame.options.iter().filter(|it| !PREPARING.contains(&it.as_str())).cloned(),

@@ -4,6 +4,7 @@ mod blame;
 mod budget;
 mod decide;
 mod excuse;
+mod places;
 mod plan;
 mod shrink;
 mod witness;
@@ -18,6 +19,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
+use self::places::Relatives;
 use crate::case::Case;
 use crate::engine::{self, Engine, QuickJs};
 use crate::minifier::{Minifier, MinifierSpec};
@@ -35,6 +37,8 @@ pub struct Triager {
     pub minifier: MinifierSpec,
     pub versions: BTreeMap<String, String>,
     sessions: u64,
+    /// What was judged on the way to the witness that is blamed next.
+    relatives: Relatives,
     /// The minifiers that [`Self::on`] has started, by name.
     others: HashMap<String, Box<dyn Minifier>>,
 }
@@ -79,7 +83,8 @@ impl Triager {
     fn with_judge(plan: &Plan, minifier: &MinifierSpec, judge: Judge) -> Result<Self> {
         let plan = Plan { minifier: minifier.to_string(), family: minifier.family, ..plan.clone() };
         let (versions, minifier) = (versions(&plan, minifier)?, minifier.clone());
-        Ok(Self { plan, judge, minifier, versions, sessions: 0, others: HashMap::new() })
+        let (relatives, others) = Default::default();
+        Ok(Self { plan, judge, minifier, versions, sessions: 0, relatives, others })
     }
 
     /// A session that no earlier program has had.
@@ -98,7 +103,10 @@ impl Triager {
         let started = self.others.remove(&name).map_or_else(|| other.start(), Ok)?;
         let plan = Plan { minifier: name.clone(), family: other.family, ..self.plan.clone() };
         let own = std::mem::replace(&mut self.judge.minifier, started);
+        // What passes on the other is no near miss on this one.
+        let relatives = std::mem::take(&mut self.relatives);
         let outcome = self.under(plan, work);
+        self.relatives = relatives;
         self.others.insert(name, std::mem::replace(&mut self.judge.minifier, own));
         outcome
     }
@@ -118,7 +126,7 @@ impl Triager {
         self.under(plan, |this| {
             let mut examined = this.examine(case, &witness.origin)?;
             if let Some(again) = examined.witness.as_mut().filter(|_| with_blame) {
-                again.blame = Some(this.blame(&Failing::of(again))?);
+                again.blame = Some(this.blame_stored(&Failing::of(again), &witness.input)?);
             }
             Ok(examined)
         })
@@ -138,7 +146,9 @@ impl Triager {
 
     /// Asks only the oracle that `like` failed.
     fn ask_like(&mut self, like: &Failure, case: &Case, config: JudgeConfig) -> Result<Verdict> {
-        self.judge.ask(&[like.oracle], case, config)
+        let verdict = self.judge.ask(&[like.oracle], case, config)?;
+        self.relatives.add(case, &verdict);
+        Ok(verdict)
     }
 
     fn fails_like(

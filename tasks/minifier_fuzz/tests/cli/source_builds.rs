@@ -1,6 +1,8 @@
 //! oxc built from source: from a workspace, or from the registry's crates.
 
-use crate::sandbox::{Outcome, Sandbox};
+use serde_json::Value;
+
+use crate::sandbox::{Outcome, Sandbox, in_crate};
 
 fn workspace(minifier_fields: &str) -> Sandbox {
     let manifest = format!("[package]\nversion = \"0.1.0\"\n{minifier_fields}");
@@ -41,4 +43,50 @@ fn building_needs_cargo() {
     let mut check = sandbox.command(CHECK);
     check.env("MINIFIER_FUZZ_CACHE", "the cache").env("PATH", "");
     Outcome::of(&mut check).assert_error(2, "put `cargo` and `rustc` on PATH");
+}
+
+/// Where cargo keeps the source of the oxc crate that this crate is built with.
+fn released_crate(name: &str) -> String {
+    let mut listing = std::process::Command::new("cargo");
+    listing.args(["metadata", "--format-version=1", "--filter-platform=host-tuple"]);
+    let listed = Outcome::of(listing.current_dir(in_crate(""))).json(0);
+    let package = listed["packages"].as_array().unwrap().iter().find(|it| it["name"] == name);
+    package.unwrap()["manifest_path"].as_str().unwrap().replace("/Cargo.toml", "")
+}
+
+#[test]
+#[ignore = "builds oxc, which takes a minute"]
+fn a_bug_in_a_workspace_is_placed_and_an_edit_is_noticed() {
+    let sandbox = Sandbox::with(&[
+        ("my oxc/Cargo.toml", "[workspace]\nmembers = [\"crates/*\"]"),
+        ("a.js", "var list = [1, 2];\nconsole.log(list.length, !!list, 1 + 2);"),
+    ]);
+    sandbox.copy(&released_crate("oxc_minifier"), "my oxc/crates/oxc_minifier");
+    let file = "crates/oxc_minifier/src/peephole/minimize_not_expression.rs";
+    let sound = sandbox.read(&format!("my oxc/{file}"));
+    // Without it, `!!a` becomes `a`.
+    let guard = "e.argument.value_type(ctx).is_boolean()";
+    assert!(sound.contains(guard));
+    sandbox.write(&format!("my oxc/{file}"), sound.replace(guard, "true"));
+    let check = |status| {
+        let mut command = sandbox.command(&format!("{CHECK} --json"));
+        command.env("MINIFIER_FUZZ_CACHE", "the cache").env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
+        let outcome = Outcome::of(&mut command);
+        (outcome.stderr.contains("Building "), outcome.json(status))
+    };
+
+    let (built, summary) = check(1);
+    assert!(built);
+    let places = summary["findings"][0]["blame"]["places"].as_array().unwrap();
+    let is_planted =
+        |place: &Value| place["file"] == file && place["function"] == "try_negate_expression";
+    assert!(places[..3].iter().any(is_planted), "{places:#?}");
+    assert!(!check(1).0, "the build is cached");
+
+    // An old time, as from a backup, must not hide the change from cargo.
+    sandbox.write(&format!("my oxc/{file}"), sound);
+    let restored = std::fs::File::open(sandbox.path(&format!("my oxc/{file}"))).unwrap();
+    restored.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert!(check(0).0);
+    assert_eq!(sandbox.list("my oxc", ""), ["Cargo.toml", "crates"]);
 }

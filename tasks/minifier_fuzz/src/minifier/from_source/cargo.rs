@@ -10,6 +10,7 @@ use semver::Version;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::progress::announce;
 use crate::verdict::bad_input;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(10);
@@ -107,7 +108,7 @@ impl Cargo {
 
     /// Runs a command that builds one program, and returns its path.
     pub fn build(&self, command: &mut Command, what: &str) -> Result<PathBuf> {
-        eprintln!("Building {what} of {} with Rust {}", self.spec, self.rust);
+        announce(&format!("Building {what} of {} with Rust {}", self.spec, self.rust));
         let mut log = tempfile::tempfile()?;
         let mut child = command.stdout(Stdio::piped()).stderr(log.try_clone()?).spawn()?;
         let (mut program, mut errors, mut crates) = (None, String::new(), 0);
@@ -122,7 +123,7 @@ impl Cargo {
                 crates += 1;
                 if last_shown.elapsed() > PROGRESS_EVERY {
                     let name = message["target"]["name"].as_str().unwrap_or_default();
-                    eprintln!("Building {what}: {crates} crates done, last {name}");
+                    announce(&format!("Building {what}: {crates} crates done, last {name}"));
                     last_shown = Instant::now();
                 }
             }

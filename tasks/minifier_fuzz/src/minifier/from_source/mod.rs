@@ -22,12 +22,13 @@ use super::interface::Covered;
 use super::remote::Remote;
 use super::{Block, Minified, Minifier, Request};
 use crate::process::{Reply, Server};
+use crate::progress::announce;
 use crate::verdict::bad_input;
 
 pub const CRATE_PREFIX: &str = "oxc-crate@";
 /// Written last, so a build that has it is complete.
 const RECORD: &str = "build.json";
-/// The coverage worker is unoptimised, and first reads its own debug information.
+/// The coverage worker is unoptimised, and gets many programs at once.
 const COVERAGE_SLOWDOWN: u32 = 10;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -41,7 +42,7 @@ pub struct SourceBuild {
     folder: PathBuf,
     /// A shared lock on the record, which keeps a later build from removing this one.
     #[serde(skip)]
-    in_use: Option<File>,
+    _in_use: Option<File>,
 }
 
 impl SourceBuild {
@@ -96,7 +97,7 @@ impl SourceBuild {
                 .with_context(cannot_write)?;
         }
         let (description, covered_folders) = (project.describe(), project.covered_folders());
-        let build = Self { stamp, description, covered_folders, folder, in_use: None };
+        let build = Self { stamp, description, covered_folders, folder, _in_use: None };
         fs::write(build.folder.join(RECORD), serde_json::to_vec(&build)?)?;
         Self::open(&build.folder).with_context(cannot_write)
     }
@@ -105,7 +106,7 @@ impl SourceBuild {
         let record = File::open(folder.join(RECORD)).ok()?;
         record.lock_shared().ok()?;
         let build: Self = serde_json::from_slice(&fs::read(folder.join(RECORD)).ok()?).ok()?;
-        Some(Self { folder: folder.to_owned(), in_use: Some(record), ..build })
+        Some(Self { folder: folder.to_owned(), _in_use: Some(record), ..build })
     }
 
     pub fn start(self: &Arc<Self>) -> impl Minifier + use<> {
@@ -140,7 +141,7 @@ fn stamp(of_oxc: &str) -> String {
 fn lock(path: &Path) -> Result<File> {
     let file = File::create(path)?;
     if file.try_lock().is_err() {
-        eprintln!("Waiting for another build of oxc");
+        announce("Waiting for another build of oxc");
         file.lock()?;
     }
     Ok(file)
@@ -191,10 +192,13 @@ impl Minifier for Workers {
         self.minify.restarts_cheaply()
     }
 
-    fn coverage(&mut self, request: &Request) -> Result<Option<Vec<Arc<Block>>>> {
-        let reply = self.coverage.ask(request, request.time_limit() * COVERAGE_SLOWDOWN)?;
-        let Reply::Answer(Covered { ids, new }) = reply else { return Ok(None) };
+    fn coverage(&mut self, requests: &[Request]) -> Result<Vec<(Arc<Block>, u32)>> {
+        let Some(limit) = requests.iter().map(Request::time_limit).max() else {
+            return Ok(Vec::new());
+        };
+        let reply = self.coverage.ask(&requests, limit * COVERAGE_SLOWDOWN)?;
+        let Reply::Answer(Covered { counts, new }) = reply else { return Ok(Vec::new()) };
         self.blocks.extend(new.into_iter().map(|block| (block.id, Arc::new(block))));
-        Ok(ids.iter().map(|id| self.blocks.get(id).cloned()).collect())
+        Ok(counts.into_iter().map(|(id, count)| (Arc::clone(&self.blocks[&id]), count)).collect())
     }
 }

@@ -84,6 +84,7 @@ impl Triager {
             // These depend on more than the text, so no candidate's verdict means anything.
             return Ok((Witness { reduced: true, ..witness.clone() }, Vec::new()));
         }
+        self.relatives.start_with(&witness.case);
         let (full, quick) = self.configs_for(&witness.failure);
         let (best, others) = (Failing::of(witness), OtherBugs::default());
         let mut shrinker = Shrinker { triager: self, constraints, best, full, quick, others };
