@@ -8,10 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use super::cases::Cases;
+use super::mark::Marking;
 use crate::assumption::Assumption;
 use crate::campaign::Shard;
 use crate::case::Options;
-use crate::findings::Status;
 use crate::minifier::Preset;
 use crate::releases::Releases;
 use crate::triage::Engines;
@@ -74,7 +74,17 @@ pub enum Command {
         /// Findings by id or folder, or folders of findings or seeds [default: --out]
         targets: Vec<PathBuf>,
     },
-    /// Set a finding's status, or fold it into another
+    /// Print findings, one a line
+    List {
+        /// [default: --out]
+        dir: Option<PathBuf>,
+    },
+    /// Print one finding's issue text
+    Show {
+        /// Its id, the start of its id, or its folder
+        id: PathBuf,
+    },
+    /// Set the status of findings, link them upstream, withdraw them, or fold them into another
     Mark(Marking),
     /// Find the release that broke a program and the one that fixed it
     Bisect {
@@ -120,27 +130,6 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(hide = true, name = crate::process::WORKER_COMMAND)]
     Worker { role: String },
-}
-
-#[derive(Args)]
-pub struct Marking {
-    /// The finding's id or folder
-    pub finding: PathBuf,
-    /// `reported` and `accepted` make it known
-    #[arg(required_unless_present = "duplicate_of", value_parser = one_of::<Status>())]
-    pub status: Option<Status>,
-    /// Where it was reported
-    #[arg(long, value_name = "URL", required_if_eq("status", "reported"))]
-    pub link: Option<String>,
-    /// A title for the issue text
-    #[arg(long)]
-    pub title: Option<String>,
-    /// A sentence or two for the issue text
-    #[arg(long)]
-    pub cause: Option<String>,
-    /// Count it, now and later, under this finding, and remove its folder
-    #[arg(long, value_name = "ID", conflicts_with_all = ["status", "link", "title", "cause"])]
-    pub duplicate_of: Option<String>,
 }
 
 #[derive(Args, Default, PartialEq)]

@@ -7,7 +7,9 @@ mod diff;
 mod exit;
 mod fuzz;
 mod history;
+mod list;
 mod locate;
+mod mark;
 mod reduce;
 mod replay;
 mod results;
@@ -77,7 +79,9 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
         }
         Command::Generate { cases } => fuzz::generate(cases, common),
         Command::Replay { targets } => replay::replay(targets, common),
-        Command::Mark(marking) => results::mark(marking, common),
+        Command::List { dir } => list::list(dir.as_deref(), common),
+        Command::Show { id } => list::show(id, common),
+        Command::Mark(marking) => mark::mark(marking, common),
         Command::Bisect { targets, releases, every_release } => {
             bisect::bisect(targets, releases, *every_release, common)
         }

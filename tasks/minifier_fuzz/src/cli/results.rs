@@ -1,59 +1,16 @@
-//! The commands that work on stored results: `mark`, `merge` and `report`.
+//! The commands that work on stored results: `merge` and `report`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::arguments::{Common, Marking};
-use super::summary::{Summary, finding_json};
+use super::arguments::Common;
+use super::summary::Summary;
 use super::{Outcome, print, print_json};
 use crate::campaign::{self, Checkpoint, Shard};
 use crate::findings::{Report, Run, Store};
 use crate::stored;
-use crate::verdict::bad_input;
-
-pub fn mark(marking: &Marking, common: &Common) -> Result<Outcome> {
-    let missing = || {
-        bad_input!(
-            "{} is no finding's folder, nor an id in {}",
-            marking.finding.display(),
-            common.out().display()
-        )
-    };
-    let (store, finding) =
-        Store::open_finding(&marking.finding, common.out())?.ok_or_else(missing)?;
-    let mut id = finding.id;
-    if let Some(original) = &marking.duplicate_of {
-        if *original == id {
-            return Err(bad_input!(
-                "--duplicate-of takes the id of another finding in the same folder"
-            ));
-        }
-        store.merge_duplicate(&id, original)?;
-        id.clone_from(original);
-    }
-    store.update(&id, |finding| {
-        if marking.status.is_some() {
-            finding.accept_regressions();
-        }
-        let triage = &mut finding.triage;
-        triage.status = marking.status.unwrap_or(triage.status);
-        for (field, given) in [
-            (&mut triage.link, &marking.link),
-            (&mut triage.title, &marking.title),
-            (&mut triage.cause, &marking.cause),
-        ] {
-            *field = given.clone().or(field.take());
-        }
-    })?;
-    let finding = store.get(&id)?;
-    match common.json {
-        true => print_json(&finding_json(&finding, finding.count()))?,
-        false => print(&format!("{id} is {}: {}", finding.triage.status, finding.title()))?,
-    }
-    Ok(Outcome::default())
-}
 
 pub fn merge(folders: &[PathBuf], common: &Common) -> Result<Outcome> {
     let store = Store::open(common.out())?;

@@ -41,7 +41,7 @@ pub fn finding_json(finding: &Finding, count: u64) -> Value {
         "confirmed": witness.failure.evidence != Evidence::Unconfirmed, "detail": witness.failure.detail,
         "expected": witness.failure.expected, "actual": witness.failure.actual,
         "blame": Blame::of_witnesses(finding.witnesses()), "regressions": finding.regressions,
-        "passes_on": witness.passes_on,
+        "passes_on": witness.passes_on, "link": finding.triage.link, "withdrawn": finding.triage.withdrawn,
         "variants": Vec::from_iter(finding.variants.iter().map(|it| &it.case.source)),
     })
 }

@@ -90,9 +90,23 @@ pub struct Triage {
     pub status: Status,
     pub title: Option<String>,
     pub cause: Option<String>,
+    /// Whether a language model wrote the title or the cause.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub model_labelled: bool,
+    /// The upstream issue or pull request about it.
     pub link: Option<String>,
+    /// Why it is no bug after all. It is kept, so that it is not found and reported again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withdrawn: Option<String>,
     /// The ids of findings that turned out to have this cause.
     pub duplicates: Vec<String>,
+}
+
+impl Triage {
+    /// The status, as lists show it.
+    pub fn word(&self) -> String {
+        if self.withdrawn.is_some() { "withdrawn".to_owned() } else { self.status.to_string() }
+    }
 }
 
 impl Finding {

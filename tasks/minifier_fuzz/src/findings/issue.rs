@@ -132,6 +132,15 @@ impl Finding {
     pub fn issue_text(&self, level: usize) -> String {
         let Witness { case, failure, versions, .. } = &self.witness;
         let mut text = format!("{} {}\n\n", "#".repeat(level), self.title());
+        if let Some(reason) = &self.triage.withdrawn {
+            let _ = writeln!(text, "Withdrawn: {reason}\n");
+        }
+        if let Some(link) = &self.triage.link {
+            let _ = writeln!(text, "Upstream: <{link}>\n");
+        }
+        if self.triage.model_labelled {
+            text += "The title and cause are model-labelled.\n\n";
+        }
         if let Some(cause) = &self.triage.cause {
             let _ = writeln!(text, "{cause}\n");
         }

@@ -17,6 +17,7 @@ const RECORD: &str = "finding.json";
 /// Counts of older campaigns are added up under one key, which bounds a finding's size.
 const MAX_CAMPAIGNS: usize = 256;
 
+#[derive(Clone)]
 pub struct Store {
     root: PathBuf,
     /// The ids of findings that were folded into others.
@@ -60,6 +61,21 @@ impl Store {
             }
         }
         Ok(None)
+    }
+
+    /// The finding that [`Self::open_finding`] gives, or else all in `out` whose id starts with `name`.
+    pub fn select(name: &Path, out: &Path) -> Result<Vec<(Self, Finding)>> {
+        match Self::open_finding(name, out)? {
+            Some(found) => Ok(vec![found]),
+            // An unset shell variable must not choose everything.
+            None if name.as_os_str().is_empty() => Ok(Vec::new()),
+            None => Self::open(out)?.starting_with(&name.to_string_lossy()),
+        }
+    }
+
+    pub fn starting_with(&self, prefix: &str) -> Result<Vec<(Self, Finding)>> {
+        let matching = self.all()?.into_iter().filter(|it| it.id.starts_with(prefix));
+        Ok(matching.map(|it| (self.clone(), it)).collect())
     }
 
     pub fn root(&self) -> &Path {
@@ -187,6 +203,7 @@ impl Store {
                 .duplicates
                 .extend(other.triage.duplicates.into_iter().chain([duplicate.to_owned()]));
             finding.triage.duplicates.sort();
+            finding.triage.link = finding.triage.link.take().or(other.triage.link);
             let main = finding.witness.clone();
             let folded = std::iter::once(other.witness).chain(other.variants);
             finding.variants.extend(folded.filter(|it| it.case != main.case));

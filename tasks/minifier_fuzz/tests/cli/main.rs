@@ -11,6 +11,7 @@ mod inputs;
 mod judging;
 mod known;
 mod locate;
+mod marking;
 mod releases;
 mod reports;
 mod sandbox;
