@@ -48,9 +48,14 @@ export default function install(engine, describer, supplyHost) {
   let refusals = list();
   /** @type {{exports: unknown} | undefined} */
   let commonJs;
+  /** Filled in by `package.js`. @type {{start?: Function, callExports?: Function | null}} */
+  const surroundings = Object.create(null);
+  /** From then on an exception belongs to a generated call, and is not how the program ended. */
+  let hasCalledExports = false;
 
   const host = supplyHost(record, threw);
   Object.defineProperty(global, "$commonJs", { value: startCommonJs });
+  Object.defineProperty(global, "$package", { value: surroundings });
   /** @type {Record<PropertyKey, unknown>} */
   const originals = Object.create(null);
   const builtIns = new Map();
@@ -98,7 +103,7 @@ export default function install(engine, describer, supplyHost) {
       missing ||= apply(exec, /^'?(.+?)'? is not defined$/, [message])?.[1] ?? "";
     }
     for (let at = 0; at < refusals.length; at++) if (refusals[at].error === error) missing ||= refusals[at].wanted;
-    if (ending.length < MAX_LOG_LENGTH) ending += endLine(`threw ${describe(error)}${how}`);
+    if (ending.length < MAX_LOG_LENGTH && !hasCalledExports) ending += endLine(`threw ${describe(error)}${how}`);
     else record("threw", [error]);
   }
 
@@ -115,7 +120,7 @@ export default function install(engine, describer, supplyHost) {
     const require = (/** @type {unknown} */ name) => {
       throw refuse(`require(${describe(name)})`);
     };
-    return [module.exports, [module.exports, require, module, "/case.cjs", "/"]];
+    return [module.exports, [module.exports, surroundings.start?.(module) ?? require, module, "/case.cjs", "/"]];
   }
 
   /** @type {string[]} The enumerable globals that were described last. */
@@ -160,12 +165,21 @@ export default function install(engine, describer, supplyHost) {
       for (let at = 0; at < rejections.length; at++) if (is(rejections[at].reason, error)) rejections[at].promise = null;
       threw(error);
     },
-    /** After the jobs have drained: runs the next timer, and says whether there was one. */
-    nextTurn() {
+    /** After the jobs have drained: runs the next timer, and says whether there was one. @param {object} [namespace] */
+    nextTurn(namespace) {
       if (rejections.length) {
         const unhandled = rejections;
         rejections = list();
         for (let at = 0; at < unhandled.length; at++) if (unhandled[at].promise) threw(unhandled[at].reason, " in a promise");
+      }
+      if (surroundings.callExports && !hasCalledExports && !ending) {
+        hasCalledExports = true;
+        try {
+          surroundings.callExports(commonJs, namespace);
+        } catch (error) {
+          threw(error);
+        }
+        return true;
       }
       if (++timerRuns > MAX_TIMER_RUNS) exhausted = "out-of-fuel";
       return !exhausted && host.runTimer();

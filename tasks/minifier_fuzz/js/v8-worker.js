@@ -5,7 +5,8 @@ import { types } from "node:util";
 import vm from "node:vm";
 import { serve } from "./channel.js";
 
-/** @typedef {{source: string, goal: "script" | "module", prelude: string, lexical: string[]}} Request */
+/** @typedef {{source: string, goal: "script" | "module", prelude: string, modules: Modules, lexical: string[]}} Request */
+/** @typedef {{own: string, texts: Record<string, string>, links: Record<string, Record<string, string>>}} Modules */
 /** @typedef {ReturnType<typeof import("./harness.js").default>} Harness */
 
 const INLINE_MODULE = "data:text/javascript,";
@@ -14,41 +15,58 @@ const drainJobs = () => new Promise(setImmediate);
 /** @type {Harness | undefined} */
 let current;
 
-/** Only modules that are spelt out in their specifier can be imported. @type {(context: vm.Context, harness: Harness) => any} */
-function importer(context, harness) {
+/**
+ * Only modules of the package, or spelt out in their specifier, can be imported.
+ * @param {vm.Context} context
+ * @param {Harness} harness
+ * @param {Modules} given
+ */
+function importer(context, harness, { texts, links }) {
   /** @type {Map<string, vm.SourceTextModule>} */
   const modules = new Map();
   /** @type {Map<vm.Module, Promise<void>>} */
-  const links = new Map();
-  const resolve = (/** @type {string} */ specifier) => {
+  const linking = new Map();
+  /** @type {(identifier: string) => any} */
+  const optionsFor = (identifier) => ({
+    context,
+    identifier,
+    async importModuleDynamically(/** @type {string} */ specifier) {
+      const module = resolve(specifier, { identifier });
+      if (module.status === "unlinked") linking.set(module, module.link(resolve));
+      await linking.get(module);
+      await module.evaluate();
+      return module;
+    },
+  });
+  /** @type {(name: string, text: string) => vm.SourceTextModule} */
+  function declare(name, text) {
+    const module = new vm.SourceTextModule(text, optionsFor(name));
+    modules.set(name, module);
+    return module;
+  }
+  /** @type {(specifier: string, from: {identifier: string}) => vm.SourceTextModule} */
+  function resolve(specifier, { identifier }) {
+    const name = links[identifier]?.[specifier] ?? specifier;
+    const known = modules.get(name);
+    if (known) return known;
+    if (Object.hasOwn(texts, name)) return declare(name, texts[name]);
     if (!specifier.startsWith(INLINE_MODULE)) throw harness.refuse(`import(${JSON.stringify(specifier)})`);
-    const module = modules.get(specifier) ?? new vm.SourceTextModule(unescape(specifier.slice(INLINE_MODULE.length)), options);
-    modules.set(specifier, module);
-    return module;
-  };
-  const importModuleDynamically = async (/** @type {string} */ specifier) => {
-    const module = resolve(specifier);
-    if (module.status === "unlinked") links.set(module, module.link(resolve));
-    await links.get(module);
-    await module.evaluate();
-    return module;
-  };
-  /** @type {any} */
-  const options = { context, importModuleDynamically };
-  return { resolve, options };
+    return declare(name, unescape(specifier.slice(INLINE_MODULE.length)));
+  }
+  return { declare, resolve, optionsFor };
 }
 
 /** @param {Request} request */
-async function run({ source, goal, prelude, lexical }) {
+async function run({ source, goal, prelude, modules, lexical }) {
   // An ordinary global object, where Node offers one: the default has quirks of its own.
   const context = vm.createContext(vm.constants?.DONT_CONTEXTIFY ?? Object.create(null));
   /** @type {Harness} */
   const harness = (current = install.runInContext(context)({ isProxy: types.isProxy, isError: types.isNativeError }));
-  const { resolve, options } = importer(context, harness);
+  const { declare, resolve, optionsFor } = importer(context, harness, modules);
 
   let program;
   try {
-    program = goal === "module" ? new vm.SourceTextModule(source, options) : new vm.Script(source, options);
+    program = goal === "module" ? declare(modules.own, source) : new vm.Script(source, optionsFor(modules.own));
     if (program instanceof vm.SourceTextModule) await program.link(resolve);
   } catch (error) {
     return { invalid: /** @type {Error} */ (error).message };
@@ -67,10 +85,11 @@ async function run({ source, goal, prelude, lexical }) {
   if (prelude) execute(new vm.Script(prelude));
   if (program instanceof vm.Script) execute(program);
   else program.evaluate().catch(harness.moduleThrew).then(() => (settled = true));
+  const namespace = program instanceof vm.Script ? undefined : program.namespace;
   do await drainJobs();
-  while (harness.nextTurn());
+  while (harness.nextTurn(namespace));
 
-  harness.describeBindings(program instanceof vm.Script ? undefined : program.namespace, lexical);
+  harness.describeBindings(namespace, lexical);
   await drainJobs();
   const trace = harness.finish();
   if (trace[4]) return { exhausted: trace[4] };

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::package::Package;
+
 /// How JavaScript text is parsed and run.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -76,6 +78,11 @@ pub struct Case {
     pub options: Options,
     /// A script that runs first and is never minified.
     pub prelude: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package: Option<Package>,
+    /// The program checks itself. If it throws, the engine is wrong and cannot judge the output.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub must_not_throw: bool,
 }
 
 impl Case {
@@ -85,6 +92,8 @@ impl Case {
             goal: self.goal,
             options: self.options.clone(),
             prelude: self.prelude.clone(),
+            package: self.package.as_ref().map(|package| package.for_source(source)),
+            must_not_throw: self.must_not_throw,
         }
     }
 

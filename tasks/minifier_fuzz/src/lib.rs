@@ -4,6 +4,8 @@
 
 mod assumption;
 
+mod package;
+
 mod case;
 
 mod verdict;

@@ -169,6 +169,10 @@ pub enum Skip {
     OutOfMemory,
     #[strum(to_string = "needs something that the harness does not supply")]
     MissingHost,
+    #[strum(to_string = "the input throws here even unminified")]
+    InputThrows,
+    #[strum(to_string = "negative test")]
+    NegativeTest,
     #[strum(to_string = "TypeScript or JSX")]
     NotJavaScript,
     #[strum(to_string = "not a module, under --modules-only")]

@@ -37,7 +37,7 @@ impl Baseline {
 
     /// A name matches whichever folder above the file was given as the corpus.
     fn find(&self, case: &str) -> Option<&Recorded> {
-        self.cases.get(case.rsplit('/').next()?)
+        self.cases.get(case).or_else(|| self.cases.get(case.rsplit('/').next()?))
     }
 
     pub fn recorded(&self, case: &str) -> Option<&str> {

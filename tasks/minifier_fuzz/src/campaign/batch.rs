@@ -37,7 +37,8 @@ impl Campaign {
         for (number, Examined { verdict, remarks, witness }) in examined {
             done.tally.count(&verdict);
             done.tally.remarks.add(&remarks);
-            let result = CaseResult::new(self.source.name(number), &verdict);
+            let result =
+                CaseResult::new(self.source.name(number), &verdict).with_coverage(&remarks);
             let is_recorded =
                 self.baseline.as_ref().is_some_and(|baseline| baseline.agrees_with(&result));
             if let Some(witness) = witness.filter(|_| !is_recorded) {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::findings::{Finding, Store};
+use crate::oracle::{Remark, Remarks};
 use crate::process::{Costs, Usage};
 use crate::runner::Tally;
 use crate::stored;
@@ -41,6 +42,15 @@ pub struct CaseResult {
 impl CaseResult {
     pub fn new(case: String, verdict: &Verdict) -> Self {
         Self { case, verdict: verdict.name().to_owned(), reason: verdict.reason() }
+    }
+
+    /// Gives a pass the reason that says how far it goes.
+    pub fn with_coverage(mut self, remarks: &Remarks) -> Self {
+        let [ran, all] = [Remark::StatementsRun, Remark::Statements].map(|it| remarks.get(it));
+        if self.reason.is_empty() && all > 0 {
+            self.reason = format!("{ran} of {all} statements ran");
+        }
+        self
     }
 }
 

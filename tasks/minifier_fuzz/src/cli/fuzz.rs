@@ -12,7 +12,7 @@ use super::cases::Cases;
 use super::summary::Summary;
 use super::{Outcome, print, print_json};
 use crate::campaign::{Baseline, Campaign, Shard};
-use crate::corpus::{DepthProbe, Entry, read_program};
+use crate::corpus::{DepthProbe, Entry, read_program, test262_root};
 use crate::findings::Store;
 use crate::minifier::MinifierSpec;
 use crate::runner::Source;
@@ -20,7 +20,8 @@ use crate::stored;
 use crate::triage::{Origin, Plan};
 use crate::verdict::bad_input;
 
-const DEFAULT_BASELINE: &str = "corpus/terser/verdicts.json";
+const TERSER_BASELINE: &str = "corpus/terser/verdicts.json";
+const TEST262_BASELINE: &str = "corpus/test262/verdicts.json";
 
 pub fn campaign(cases: &Cases, flags: &CampaignFlags, common: &Common) -> Result<Outcome> {
     let origin = cases.origin()?;
@@ -80,10 +81,11 @@ fn baseline(flags: &CampaignFlags, plan: &Plan) -> Result<Option<Baseline>> {
             stored::read::<Baseline>(path)?
                 .ok_or_else(|| bad_input!("{}: no such file", path.display()))?,
         ),
-        None if matches!(plan.origin, Origin::Corpus(_))
+        None if let Origin::Corpus(corpus) = &plan.origin
             && !(plan.invariants || plan.pinned || plan.no_assumptions) =>
         {
-            stored::read::<Baseline>(Path::new(DEFAULT_BASELINE))?
+            let path = test262_root(corpus).map_or(TERSER_BASELINE, |_| TEST262_BASELINE);
+            stored::read::<Baseline>(Path::new(path))?
                 .filter(|baseline| baseline.minifier == plan.minifier)
         }
         None => None,

@@ -7,6 +7,8 @@ use std::time::Duration;
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use super::packages::Packages;
+use super::test262::{self, Test262};
 use crate::case::{Case, Goal, Options};
 use crate::process::{Reply, Server, own_worker};
 use crate::stored;
@@ -84,12 +86,19 @@ fn program(source: String, goal: Goal, options: &Options) -> Result<Case, Unread
         ));
     }
     let goal = if goal == Goal::Script && syntax::is_module(&source) { Goal::Module } else { goal };
-    Ok(Case { source, goal, options: options.clone(), prelude: String::new() })
+    Ok(Case { source, goal, options: options.clone(), ..Case::default() })
 }
 
-/// One program that the user named.
+fn read_import(path: &Path, probe: &mut DepthProbe) -> Option<(String, Goal)> {
+    let (text, goal) = read_text(path, probe).ok()?;
+    let goal = if goal == Goal::Script && syntax::is_module(&text) { Goal::Module } else { goal };
+    Some((text, goal))
+}
+
+/// One program that the user named, with what it needs to run.
 pub fn read_program(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
-    read_alone(path, options, probe)
+    let case = read_alone(path, options, probe)?;
+    Ok(Packages::default().surround(path, case, &mut |path| read_import(path, probe)))
 }
 
 /// A file's own text, to be minified but not run.
@@ -99,10 +108,11 @@ pub fn read_alone(path: &Path, options: &Options, probe: &mut DepthProbe) -> Res
         .map_err(|cause| bad_input!("{}: {cause}", path.display()))
 }
 
-/// Every case under `root`, in name order. Suite cases without `expect_stdout` are left out if
-/// `runnable_only`.
+/// Every case under `root`, in name order. If `runnable_only`, suite cases without `expect_stdout`
+/// are left out, and real files get what they need to run.
 pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Result<Vec<Entry>> {
     let (mut entries, mut probe) = (Vec::new(), DepthProbe::new());
+    let (mut packages, mut test262) = (Packages::default(), Test262::default());
     for file in WalkDir::new(root).sort_by_file_name() {
         let file = file.map_err(|error| bad_input!("{error}"))?;
         let path = file.path();
@@ -126,8 +136,18 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
                 continue;
             }
         };
+        let read = &mut |path: &Path| read_import(path, &mut probe);
+        if let Some((name, test)) = test262.read(path, &text) {
+            entries.extend(test262::entries(name, test, options, |case| {
+                packages.link(path, case, read)
+            }));
+            continue;
+        }
         let Some(suite) = syntax::read_suite(&text) else {
-            entries.push(Entry { name: name.into_owned(), case: program(text, goal, options) });
+            let surround =
+                |case| if runnable_only { packages.surround(path, case, read) } else { case };
+            let case = program(text, goal, options).map(surround);
+            entries.push(Entry { name: name.into_owned(), case });
             continue;
         };
         for SuiteCase { name: case_name, input, prepend_code, runnable } in suite {

@@ -1,12 +1,20 @@
 //! Cases that come from files: plain programs, `test/compress` suites, and mutations of either.
 
 mod arguments;
+mod assertions;
+mod calls;
 mod files;
 mod lift;
+mod packages;
+mod resolve;
 mod seeds;
 mod splice;
+mod standalone;
+mod test262;
 
 pub use files::{DEPTH_ROLE, DepthProbe, Entry, Unreadable, read_alone, read_corpus, read_program};
 pub use lift::{LiftLimits, lift};
 pub use seeds::{Seed, read_seeds};
 pub use splice::Splicer;
+pub use standalone::standalone_forms;
+pub use test262::root_of as test262_root;

@@ -1,6 +1,8 @@
 //! New programs made by grafting fragments and generated expressions into stored ones.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use rand::seq::IndexedRandom;
@@ -8,10 +10,11 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::Entry;
+use super::lift::{LiftLimits, Lifted, lift};
 use crate::assumption::Assumptions;
 use crate::case::Case;
 use crate::generate;
-use crate::syntax::{self, Site};
+use crate::syntax::{self, Node, Outline, Site};
 use crate::verdict::bad_input;
 
 const MAX_PROGRAM_BYTES: usize = 20_000;
@@ -20,9 +23,21 @@ const MAX_GRAFTS: u32 = 3;
 /// A graft can land where it is not valid, such as `await` outside an async function.
 const ATTEMPTS: u32 = 20;
 
+/// How many real functions are lifted in all, and of which sizes.
+const MAX_LIFTED: usize = 20_000;
+const LIFTED_BYTES: Range<usize> = 40..3000;
+const LIFT_LIMITS: LiftLimits = LiftLimits { calls: 5, bytes: 2000 };
+
 pub struct Splicer {
-    stock: Vec<(Case, Vec<Site>)>,
+    stock: Vec<Stocked>,
     avoid: Assumptions,
+}
+
+struct Stocked {
+    case: Case,
+    /// How much of the start and of the end only calls the rest, and is left alone.
+    margins: (usize, usize),
+    sites: OnceLock<Vec<Site>>,
 }
 
 /// A site, with what a graft must respect there if the program is still to end.
@@ -58,18 +73,50 @@ impl<'a> Place<'a> {
     }
 }
 
+impl Stocked {
+    /// A program is taken whole. Of a file whose functions are there to be called, each is lifted out.
+    fn from_case(case: Case, functions_per_file: usize) -> Vec<Self> {
+        let whole = |case, margins| Self { case, margins, sites: OnceLock::new() };
+        if case.package.as_ref().is_none_or(|package| package.calls.is_none()) {
+            let is_small = case.source.len() <= MAX_PROGRAM_BYTES;
+            let program = is_small.then(|| whole(case, (0, 0)));
+            return Vec::from_iter(program.filter(|it| !it.sites().is_empty()));
+        }
+        let Ok(outline) = Outline::parse(&case.source, case.goal) else { return Vec::new() };
+        let fits = |it: &Node| it.kind().is_function() && LIFTED_BYTES.contains(&it.text().len());
+        let functions = Vec::from_iter(outline.nodes().filter(fits));
+        let spread = functions.iter().step_by(functions.len().div_ceil(functions_per_file).max(1));
+        let lifted = spread.filter_map(|it| lift(*it, it.index() as u64, LIFT_LIMITS));
+        Vec::from_iter(lifted.map(|Lifted { script, real_code }| {
+            let margins = (real_code.start, script.len() - real_code.end);
+            whole(
+                Case { source: script, options: case.options.clone(), ..Case::default() },
+                margins,
+            )
+        }))
+    }
+
+    fn sites(&self) -> &[Site] {
+        self.sites
+            .get_or_init(|| syntax::sites(&self.case.source, self.case.goal).unwrap_or_default())
+    }
+
+    /// Those of `sites` that are between the margins of `source`, which is this program with grafts.
+    fn open_sites<'a>(&self, source: &str, sites: &'a [Site]) -> Vec<&'a Site> {
+        let (start, end) = (self.margins.0, source.len() - self.margins.1);
+        Vec::from_iter(sites.iter().filter(|it| start <= it.range.start && it.range.end <= end))
+    }
+}
+
 impl Splicer {
     pub fn new(entries: Vec<Entry>, avoid: Assumptions) -> Result<Self> {
+        let functions_per_file = MAX_LIFTED.div_ceil(entries.len().max(1));
         let cases = entries.into_iter().filter_map(|entry| entry.case.ok());
-        let stock: Vec<_> = (cases.filter(|case| case.source.len() <= MAX_PROGRAM_BYTES))
-            .filter_map(|case| {
-                syntax::sites(&case.source, case.goal).ok().map(|sites| (case, sites))
-            })
-            .filter(|(_, sites)| !sites.is_empty())
-            .collect();
+        let stock =
+            Vec::from_iter(cases.flat_map(|case| Stocked::from_case(case, functions_per_file)));
         if stock.is_empty() {
             return Err(bad_input!(
-                "--splice found no valid program of at most {MAX_PROGRAM_BYTES} bytes"
+                "--splice found no valid program of at most {MAX_PROGRAM_BYTES} bytes, and no function to lift"
             ));
         }
         Ok(Self { stock, avoid })
@@ -77,17 +124,19 @@ impl Splicer {
 
     /// The programs that grafts are made in and taken from.
     pub fn stock(&self) -> impl Iterator<Item = &Case> {
-        self.stock.iter().map(|(case, _)| case)
+        self.stock.iter().map(|stocked| &stocked.case)
     }
 
     pub fn case(&self, seed: u64) -> Case {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
-        let (host, host_sites) = self.stock.choose(&mut rng).expect("the stock is not empty");
-        let (mut case, mut own_sites) = (host.clone(), None);
+        let host = self.stock.choose(&mut rng).expect("the stock is not empty");
+        let (mut case, mut own_sites) = (host.case.clone(), None);
         let mut grafts_left = rng.random_range(1..=MAX_GRAFTS);
         for _ in 0..ATTEMPTS {
-            let sites = own_sites.as_ref().unwrap_or(host_sites);
-            let site = sites.choose(&mut rng).expect("a program with sites");
+            let sites = own_sites.as_deref().unwrap_or(host.sites());
+            let Some(site) = host.open_sites(&case.source, sites).choose(&mut rng).copied() else {
+                break;
+            };
             let Some(graft) = self.graft(&Place::new(&case.source, site, sites), &mut rng) else {
                 continue;
             };
@@ -125,11 +174,13 @@ impl Splicer {
 
     /// A piece of another program, its free names rebound to those in scope at `place`.
     fn fragment(&self, place: &Place, rng: &mut Pcg64Mcg) -> Option<String> {
-        let (donor, sites) = self.stock.choose(rng)?;
+        let stocked = self.stock.choose(rng)?;
+        let (donor, sites) =
+            (&stocked.case, stocked.open_sites(&stocked.case.source, stocked.sites()));
         let fits = |piece: &&Site| {
             piece.is_statement == place.is_statement && piece.range.len() <= MAX_FRAGMENT_BYTES
         };
-        let piece = *sites.iter().filter(fits).collect::<Vec<_>>().choose(rng)?;
+        let piece = *sites.into_iter().filter(fits).collect::<Vec<_>>().choose(rng)?;
         let mut uses = piece.outside_names.clone();
         uses.sort_by_key(|used| used.start);
         let (mut text, mut copied, mut rebound) =

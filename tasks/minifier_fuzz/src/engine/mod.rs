@@ -1,5 +1,6 @@
 //! Running JavaScript and recording what it does.
 
+mod package;
 mod quickjs;
 mod remote;
 
@@ -11,12 +12,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use self::package::{Modules, supplying_script};
 use crate::case::Goal;
+use crate::package::Package;
 use crate::process::{Phase, measure};
 use crate::syntax::{self, TopLevel};
 use crate::verdict::Skip;
 
-/// The only modules that a program can import: those spelt out after this.
+/// Besides those of its package, a program can import only the modules spelt out after this.
 pub const INLINE_MODULE: &str = "data:text/javascript,";
 
 /// One of the shipped modules that exports a single function, as an expression.
@@ -46,6 +49,7 @@ pub struct Program<'a> {
     /// A script or a module.
     goal: Goal,
     prelude: Cow<'a, str>,
+    modules: Modules,
     /// A script's top-level `let`, `const` and `class`, which the global object does not show.
     lexical: Vec<String>,
     /// In units of 10,000 calls and backward jumps.
@@ -68,6 +72,7 @@ impl<'a> Program<'a> {
             source: source.into(),
             goal,
             prelude: prelude.into(),
+            modules: Modules::default(),
             lexical: vec![],
             fuel,
             session,
@@ -88,6 +93,22 @@ impl<'a> Program<'a> {
                 Err(_) => Self { session: None, ..program },
             },
         }
+    }
+
+    pub fn within(self, package: Option<&Package>) -> Self {
+        let Some(package) = package else { return self };
+        Self {
+            prelude: (supplying_script(package) + &self.prelude).into(),
+            modules: Modules::of(package, self.goal == Goal::Module),
+            session: None,
+            ..self
+        }
+    }
+
+    /// How much text there is to compile.
+    fn bytes(&self) -> usize {
+        let modules = self.modules.texts.values().map(String::len);
+        self.source.len() + self.prelude.len() + modules.sum::<usize>()
     }
 
     #[cfg(test)]

@@ -10,7 +10,7 @@ use rquickjs::{
     Coerced, Context, Ctx, Function, Module, Object, Persistent, Runtime, Value, WriteOptions, qjs,
 };
 
-use super::{Engine, INLINE_MODULE, Program, Run, Trace, harness};
+use super::{Engine, INLINE_MODULE, Modules, Program, Run, Trace, harness};
 use crate::case::Goal;
 use crate::process::{Phase, measure, switch_phase};
 use crate::verdict::Skip;
@@ -37,11 +37,15 @@ struct Realm {
 
 /// Shared with the runtime's callbacks, and emptied before the runtime is freed.
 #[derive(Clone, Default)]
-struct Harness(Rc<RefCell<Option<Persistent<Object<'static>>>>>);
+struct Harness {
+    object: Rc<RefCell<Option<Persistent<Object<'static>>>>>,
+    /// Those of the program that is running.
+    modules: Rc<RefCell<Modules>>,
+}
 
 impl Harness {
     fn method<'js>(&self, ctx: &Ctx<'js>, name: &str) -> rquickjs::Result<Function<'js>> {
-        self.0.borrow().clone().ok_or(rquickjs::Error::Unknown)?.restore(ctx)?.get(name)
+        self.object.borrow().clone().ok_or(rquickjs::Error::Unknown)?.restore(ctx)?.get(name)
     }
 }
 
@@ -49,11 +53,11 @@ impl Resolver for Harness {
     fn resolve<'js>(
         &mut self,
         _: &Ctx<'js>,
-        _: &str,
+        importer: &str,
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> rquickjs::Result<String> {
-        Ok(name.to_owned())
+        Ok(self.modules.borrow().resolve(importer, name).to_owned())
     }
 }
 
@@ -64,6 +68,10 @@ impl Loader for Harness {
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> rquickjs::Result<Module<'js>> {
+        let text = self.modules.borrow().texts.get(name).cloned();
+        if let Some(text) = text {
+            return Module::declare(ctx.clone(), name, text);
+        }
         let Some(text) = name.strip_prefix(INLINE_MODULE) else {
             return Err(
                 ctx.throw(self.method(ctx, "refuse")?.call((format!("import({name:?})"),))?)
@@ -79,7 +87,7 @@ impl Loader for Harness {
 
 impl Drop for Realm {
     fn drop(&mut self) {
-        self.harness.0.take();
+        self.harness.object.take();
     }
 }
 
@@ -129,7 +137,7 @@ impl QuickJs {
             engine.set("tracing", Function::new(ctx.clone(), tracing))?;
             let indirect_eval: Function = ctx.globals().get("eval")?;
             let installed: Object = module.get::<_, Function>("default")?.call((engine,))?;
-            harness.0.replace(Some(Persistent::save(&ctx, installed)));
+            harness.object.replace(Some(Persistent::save(&ctx, installed)));
             rquickjs::Result::Ok(Persistent::save(&ctx, indirect_eval))
         })?;
         Ok(Realm { harness, indirect_eval, context, fuel, runs: 0 })
@@ -159,6 +167,7 @@ impl QuickJs {
             None => measure(Phase::MakeContexts, || self.new_realm())
                 .map_err(|error| anyhow!("QuickJS did not start: {error}"))?,
         };
+        realm.harness.modules.replace(program.modules.clone());
         realm.runs += 1;
         realm.fuel.set(program.fuel.into());
         let outcome = measure(Phase::Execute, || {
@@ -191,7 +200,9 @@ impl Realm {
 
         let (mut module, mut readers) = (None, shared.then(Vec::new));
         if program.goal == Goal::Module {
-            let Ok(declared) = Module::declare(ctx.clone(), "case", &*program.source) else {
+            let Ok(declared) =
+                Module::declare(ctx.clone(), &*program.modules.own, &*program.source)
+            else {
                 return invalid();
             };
             let Ok(evaluated) = declared.eval() else { return invalid() };
@@ -207,6 +218,7 @@ impl Realm {
             method("threw")?.call::<_, ()>((error,))?;
         }
 
+        let namespace = module.as_ref().map(|(module, _)| module.namespace()).transpose()?;
         let mut pending = module.as_ref().map(|(_, done)| done);
         loop {
             self.drain_jobs(ctx);
@@ -215,7 +227,7 @@ impl Realm {
             {
                 method("moduleThrew")?.call::<_, ()>((ctx.catch(),))?;
             }
-            if self.fuel.get() < 0 || !method("nextTurn")?.call::<_, bool>(())? {
+            if self.fuel.get() < 0 || !method("nextTurn")?.call::<_, bool>((namespace.clone(),))? {
                 break;
             }
         }
@@ -225,7 +237,6 @@ impl Realm {
         if self.fuel.get() >= 0 {
             self.fuel.set(i64::MAX);
         }
-        let namespace = module.as_ref().map(|(module, _)| module.namespace()).transpose()?;
         method("describeBindings")?.call::<_, ()>((namespace, program.lexical.clone(), readers))?;
         self.drain_jobs(ctx);
         let parts: Vec<rquickjs::String> = method("finish")?.call(())?;

@@ -51,7 +51,7 @@ impl Engine for Remote {
             self.server.stop();
         }
         // Several times what QuickJS takes to burn the fuel.
-        let milliseconds = 300 + u64::from(program.fuel) / 4 + program.source.len() as u64 / 1000;
+        let milliseconds = 300 + u64::from(program.fuel) / 4 + program.bytes() as u64 / 1000;
         let limit = Duration::from_millis(if self.counts_fuel {
             5000 + 4 * milliseconds
         } else {

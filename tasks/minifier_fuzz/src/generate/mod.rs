@@ -135,7 +135,7 @@ impl Generator {
             };
             dead_end = writer.dead_end;
             if dead_end.is_none() && writer.focus.is_none() {
-                return Ok(Case { source: writer.text, goal, options, prelude: String::new() });
+                return Ok(Case { source: writer.text, goal, options, ..Case::default() });
             }
         }
         let error = match (&self.focus, dead_end) {

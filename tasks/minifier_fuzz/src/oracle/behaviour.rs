@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{Judge, JudgeConfig, Remark, V8Use, contexts, traces};
 use crate::case::{Case, Goal};
 use crate::engine::{Engine, INLINE_MODULE, Program, Run, Trace};
+use crate::package::Package;
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
@@ -13,6 +14,7 @@ const OUTPUT_FUEL_FACTOR: u32 = 4;
 
 pub(super) fn program<'a>(case: &'a Case, source: &'a str, config: JudgeConfig) -> Program<'a> {
     Program::new(source, case.goal, &case.prelude, config.fuel, config.session)
+        .within(case.package.as_ref())
 }
 
 /// Whether `engine` takes `source` as valid. It gets no fuel, as only the parse matters.
@@ -41,6 +43,9 @@ impl Judge {
             && input.bindings.is_empty()
         {
             self.remarks.count(Remark::ShowedNothing);
+        }
+        if verdict == Verdict::Equivalent && config.v8_use == V8Use::Always {
+            self.note_coverage(case, config)?;
         }
         Ok(match verdict.failure() {
             Some(failure) if self.only_v8_rejects(case, failure, config)? => {
@@ -168,6 +173,9 @@ fn compare(
         (Run::Invalid(error), _) => return Ok(explain_invalid(case, error).into()),
         (_, Err(failure)) => return Ok(failure.clone().into()),
         (Run::Exhausted(skip), _) => return Ok(skip.into()),
+        (Run::Finished(trace), _) if case.must_not_throw && !trace.ending.is_empty() => {
+            return Ok(explain_throw(case, &trace).into());
+        }
         (Run::Finished(trace), Ok(minified)) => (trace, minified),
     };
     if config.contexts
@@ -194,6 +202,12 @@ fn compare(
                     Failure { differences, ..failure(kind, "", traces::shown(&output, kind)) }
                         .into()
                 }
+                // A stand-in may be what it died of.
+                None if !input.ending.is_empty()
+                    && case.package.as_ref().is_some_and(Package::supplies_anything) =>
+                {
+                    explain_throw(case, &input)
+                }
                 None => missing_from_host(case, &input).map_or(Verdict::Equivalent, |missing| {
                     Verdict::Skipped(Skip::MissingHost, missing)
                 }),
@@ -215,10 +229,22 @@ fn missing_from_host(case: &Case, input: &Trace) -> Option<String> {
     }
 }
 
+fn explain_throw(case: &Case, input: &Trace) -> Verdict {
+    match missing_from_host(case, input) {
+        Some(missing) => Verdict::Skipped(Skip::MissingHost, missing),
+        None => {
+            Verdict::Skipped(Skip::InputThrows, input.ending.trim().chars().take(200).collect())
+        }
+    }
+}
+
 fn explain_invalid(case: &Case, error: String) -> Verdict {
     let module =
         (case.goal == Goal::Module).then(|| syntax::interface(&case.source).ok()).flatten();
     match module.into_iter().flat_map(|it| it.imports).find(|it| !it.starts_with(INLINE_MODULE)) {
+        Some(specifier) if case.package.is_some() => {
+            Verdict::Skipped(Skip::Imports, format!("{specifier} ({error})"))
+        }
         Some(specifier) => Verdict::Skipped(Skip::Imports, specifier),
         None => Verdict::Skipped(Skip::InvalidInput, error),
     }

@@ -5,6 +5,7 @@ mod breaches;
 mod contexts;
 mod contracts;
 mod controls;
+mod coverage;
 mod edits;
 mod free_names;
 mod mangling;

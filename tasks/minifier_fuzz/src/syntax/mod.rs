@@ -2,6 +2,7 @@
 
 mod bindings;
 mod constructs;
+mod counters;
 mod edition;
 mod edits;
 mod fingerprint;
@@ -23,6 +24,7 @@ pub use self::bindings::declarer;
 pub use self::constructs::{
     BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Relevance, construct, features, is_constant,
 };
+pub use self::counters::count_statements;
 pub use self::edition::edition;
 pub use self::edits::edit;
 pub use self::fingerprint::{FunctionPrint, Visibility, fingerprint};

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{Failing, Origin, Plan, Triager, Witness};
 use crate::case::{Case, Options};
+use crate::corpus::standalone_forms;
 use crate::generate::Mode;
 use crate::minifier::{Family, MinifierSpec};
 use crate::oracle::{Chain, Judge, JudgeConfig, Remark, Remarks, V8Use};
@@ -25,6 +26,7 @@ const DOUBTS: &[fn(&mut Triager, Failing) -> Result<Step>] = &[
     Triager::doubt_time_limit,
     Triager::doubt_input_repeats,
     Triager::doubt_options_work,
+    Triager::prefer_standalone,
     Triager::doubt_assumptions_hold,
 ];
 
@@ -120,6 +122,21 @@ impl Triager {
             || failure.evidence == Evidence::BothEngines
             || self.judge.is_deterministic(case, failure, config)?;
         Ok(if repeats { Continue(failing) } else { Break(Skip::Nondeterministic.into()) })
+    }
+
+    /// A real file is called from outside, or needs a harness. Without those it is quicker to
+    /// judge, and a maintainer can run it.
+    fn prefer_standalone(&mut self, failing: Failing) -> Result<Step> {
+        let Failing { case, failure } = &failing;
+        for form in standalone_forms(case, failure) {
+            if let Some(plain) = self.fails_like(failure, form, self.config())?
+                && (plain.failure.kind == failure.kind
+                    || (plain.failure.kind.is_behaviour() && failure.kind.is_behaviour()))
+            {
+                return Ok(Continue(plain));
+            }
+        }
+        Ok(Continue(failing))
     }
 
     /// An old release may refuse or ignore an option, or not know the goal. A local build gets no

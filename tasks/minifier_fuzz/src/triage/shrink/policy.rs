@@ -25,6 +25,7 @@ pub const SIMPLIFICATIONS: &[fn(&mut Case)] = &[
         }
     },
     |case| case.prelude.clear(),
+    |case| case.package = None,
     |case| case.goal = Goal::Script,
 ];
 

@@ -1,0 +1,68 @@
+//! Real files as programs: their imports, and calls of their functions.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const INVERTING: &str = "--minifier 'cmd:sed s/===/!==/'";
+
+fn package() -> Sandbox {
+    Sandbox::with(&[
+        ("node_modules/kinds/package.json", r#"{"main": "lib/kinds"}"#),
+        ("node_modules/kinds/lib/kinds.js", "exports.of = (it) => typeof it; exports.data = require('../package.json');"),
+        ("src/check.js", "const { of } = require('kinds');\nmodule.exports = (it) => of(it) === 'string';"),
+        ("src/class.mjs", "import { of } from 'kinds'; import { one } from './one.mjs';
+            export class Box { constructor(it) { this.it = it; } has(other) { return of(other) === of(one); } }"),
+        ("src/mutate.cjs", "exports.mark = (node) => { if (node.type === 'Leaf') node.seen = true; };"),
+        ("src/one.mjs", "export const one = 1;"),
+        ("src/script.js", "function isNone(it) { return it === null; }"),
+        ("src/write.cjs", "require('node:fs').writeFileSync('leak', String(process.platform === 'linux'));"),
+    ])
+}
+
+fn verdicts(summary: &Value) -> Value {
+    summary["results"].as_array().unwrap().iter().map(|it| it["verdict"].clone()).collect()
+}
+
+#[test]
+fn a_wrong_comparison_is_caught_in_every_kind_of_file() {
+    let sandbox = package();
+    let summary = sandbox.json(&format!("--corpus src {INVERTING} --no-shrink"), 1);
+    assert_eq!(
+        verdicts(&summary),
+        json!(["failed", "failed", "failed", "equivalent", "failed", "failed"])
+    );
+    assert!(!sandbox.path("leak").exists());
+    assert_eq!(sandbox.json("--corpus src --mangle --out right", 0)["equivalent"], 6);
+}
+
+#[test]
+fn a_finding_replays_without_the_package() {
+    let sandbox = package();
+    sandbox.json(&format!("check src/class.mjs {INVERTING} --no-shrink"), 1);
+    for folder in ["src", "node_modules"] {
+        std::fs::remove_dir_all(sandbox.path(folder)).unwrap();
+    }
+    let outcome = sandbox.run(&format!("replay {INVERTING}"));
+    assert!(outcome.stdout.contains("still fails: 1"), "{outcome:?}");
+}
+
+#[test]
+fn the_summary_says_how_much_ran() {
+    let source = "exports.a = () => { return 1; };\nfunction unused() { first(); second(); }";
+    let outcome = Sandbox::with(&[("a.cjs", source)]).run("check a.cjs");
+    assert!(outcome.stdout.contains("2 of 4 statements"), "{outcome:?}");
+}
+
+#[test]
+fn splicing_lifts_real_functions_out_of_their_files() {
+    let padding = "// A file that is too long to be spliced as a whole.\n".repeat(500);
+    let source =
+        "const wanted = 'Leaf';\nexport function isLeaf(node) { return node.type === wanted; }";
+    let sandbox = Sandbox::with(&[("lib/a.mjs", &format!("{padding}import 'absent';\n{source}"))]);
+    let summary = sandbox.json(&format!("--splice lib --seeds 0..10 {INVERTING} --no-shrink"), 1);
+    assert!(summary["failed"].as_u64().unwrap() >= 5, "{summary}");
+    sandbox.json("generate --splice lib --seeds 0..2 --out made", 0);
+    let [first, second] = ["made/0.js", "made/1.js"].map(|name| sandbox.read(name));
+    assert!(first != second && first.contains("function isLeaf") && !first.contains("absent"));
+}
