@@ -9,6 +9,8 @@ export default function watchTexts(tools) {
   /** @type {any} */
   const global = globalThis;
   const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+  const { exec } = RegExp.prototype;
+  const NATIVE = /\{\s*\[native code\]\s*\}$/;
   const errorNames = ownKeys(global).filter((name) => typeof name === "string" && name.endsWith("Error"));
   const errorPrototypes = setOf(errorNames.map((name) => global[name].prototype));
   /** The functions and errors that are watched already, and the getters that do it. */
@@ -74,7 +76,12 @@ export default function watchTexts(tools) {
     if (typeof handler === "function") values[1] = (/** @type {unknown} */ error) => apply(handler, undefined, [caught(error)]);
     return run();
   });
-  intercept(Function.prototype, "toString", (run) => (note("function-text-unused"), run()));
+  intercept(Function.prototype, "toString", (run, _, self) => {
+    const text = run();
+    // No minifier changes the text of a built-in, which libraries read to tell that it is one.
+    if (known.has(self) || !apply(exec, NATIVE, [text])) note("function-text-unused");
+    return text;
+  });
   // It reads the name and length only to hand them on.
   intercept(Function.prototype, "bind", (run) => {
     isBinding = true;

@@ -213,7 +213,7 @@ export default function watch(names, watchConversions, watchTexts) {
     /** Wraps a function that the probes cannot see into. @type {(value: any, assumption: string) => any} */
     onCall: (value, assumption) =>
       typeof value === "function"
-        ? new RealProxy(value, { apply: (target, self, values) => (note(assumption), apply(target, self, values)) })
+        ? texts.made(new RealProxy(value, { apply: (target, self, values) => (note(assumption), apply(target, self, values)) }))
         : value,
     /** @param {unknown} code */
     evaluated(code) {

@@ -10,9 +10,10 @@
  * Nothing that a minifier may change, such as a function's name or length, decides what is called.
  * @param {Calls} calls
  * @param {Console} output
- * @param {Set<unknown>} foreign
+ * @param {Set<unknown>} foreign Values that are not to be called.
+ * @param {() => unknown} beforeCall
  */
-export default function caller(calls, output, foreign) {
+export default function caller(calls, output, foreign, beforeCall) {
   "use strict";
   const MAX_CALLS = 2000;
   /** How many results of one function are explored in turn, and with how many calls. */
@@ -42,6 +43,7 @@ export default function caller(calls, output, foreign) {
   function attempt(label, text, run) {
     if (callsLeft-- <= 0) return;
     const values = text ? compile(`return [${text}]`)() : [];
+    beforeCall();
     output.log("calling", label, text);
     try {
       const result = run(values);

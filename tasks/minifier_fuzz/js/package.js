@@ -18,6 +18,8 @@ export default function surround(own, caller) {
   "use strict";
   /** A chain of reads ends here, so that a walk such as `while (it = it.parent)` does too. */
   const MAX_PATH = 200;
+  /** A loop may wait for an answer that no stand-in gives, so this many calls in a row end with an exception. */
+  const MAX_CALLS = 500;
 
   /** @type {any} */
   const global = globalThis;
@@ -29,6 +31,7 @@ export default function surround(own, caller) {
   const modules = create(null);
   /** @type {Record<string, unknown>} */
   const standIns = create(null);
+  let callsLeft = MAX_CALLS;
 
   /**
    * Logs calls and writes. Reads are silent, since minifiers may drop or move them.
@@ -50,6 +53,7 @@ export default function surround(own, caller) {
         return true;
       },
       apply(_, __, values) {
+        if (callsLeft-- <= 0) throw "too many calls of stand-ins";
         output.log(path, ...values);
         return /\.(is|has|exists)[A-Z]\w*$/.test(path) ? false : derive(`${path}()`);
       },
@@ -102,6 +106,6 @@ export default function surround(own, caller) {
     return Object.assign(require, { resolve: standIn("require.resolve"), cache: {} });
   }
 
-  const callExports = own.calls && caller(own.calls, output, foreign);
+  const callExports = own.calls && caller(own.calls, output, foreign, () => (callsLeft = MAX_CALLS));
   Object.assign(global.$package, { load, start, callExports });
 }

@@ -171,6 +171,8 @@ pub enum Skip {
     MissingHost,
     #[strum(to_string = "the input throws here even unminified")]
     InputThrows,
+    #[strum(to_string = "the engine cannot load it with its imports")]
+    DoesNotLink,
     #[strum(to_string = "negative test")]
     NegativeTest,
     #[strum(to_string = "TypeScript or JSX")]

@@ -1,6 +1,6 @@
 //! The triaged verdicts of a corpus, by case name, so that a run shows only what changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -11,6 +11,9 @@ use crate::verdict::FailureKind;
 pub struct Baseline {
     pub minifier: String,
     cases: BTreeMap<String, Recorded>,
+    /// Reasons for `assumed` and `skipped` that are so common that their cases are not named.
+    #[serde(default)]
+    unnamed: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +48,11 @@ impl Baseline {
     }
 
     pub fn agrees_with(&self, result: &CaseResult) -> bool {
-        let Some(recorded) = self.find(&result.case) else { return result.verdict == "equivalent" };
+        let Some(recorded) = self.find(&result.case) else {
+            let mut reasons = result.reason.split(':').take(1).flat_map(|it| it.split(", "));
+            return result.verdict == "equivalent"
+                || (result.verdict != "failed" && reasons.all(|it| self.unnamed.contains(it)));
+        };
         let kind = result.reason.split(':').next().and_then(|it| it.parse::<FailureKind>().ok());
         let is_same_kind =
             kind.is_some_and(|kind| recorded.kind.map_or(kind.is_behaviour(), |it| it == kind));

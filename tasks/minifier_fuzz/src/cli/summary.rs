@@ -157,7 +157,7 @@ impl<'a> Summary<'a> {
             }),
             when(Remark::InputThrew, "equivalent inputs ended with an exception, so only what came before it was compared"),
             when(Remark::ShowedNothing, "equivalent inputs logged nothing and left nothing behind"),
-            when(Remark::StatementsRun, &format!("of {} statements ran in the equivalent files whose functions were called", count(Remark::Statements))),
+            when(Remark::StatementsRun, &format!("of {} statements ran in the equivalent files that import or export", count(Remark::Statements))),
             when(Remark::NoTarget, "had a target that this minifier is not given, so none was checked"),
             when(Remark::NoSourceMap, "came without a source map, so none was checked"),
             when(Remark::Resembling, "failures resemble a frequent finding, so they were not reduced or counted under any"),

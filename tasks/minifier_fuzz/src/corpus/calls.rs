@@ -17,9 +17,8 @@ fn is_to_be_called(outline: &Outline, options: &Options) -> bool {
     let native = options.native.as_deref().unwrap_or_default().to_lowercase();
     let hides_top_level = options.mangle_top_level
         || ["toplevel", "module", "format"].iter().any(|it| native.contains(it));
-    let logs = |node: Node| {
-        node.is_free() && node.word() == "console" && (is_script || node.function().is_none())
-    };
+    // What logs is a program of its own. A library logs only from its functions.
+    let logs = |node: Node| node.is_log() && (is_script || node.function().is_none());
     let makes_functions =
         |node: Node| node.kind().is_function() || (!is_script && node.kind() == NodeKind::Call);
     let hides_names = (is_script && hides_top_level)

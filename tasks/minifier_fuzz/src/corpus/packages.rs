@@ -117,7 +117,16 @@ impl Packages {
 
     fn imports(&mut self, path: &Path, outline: &Outline) -> Imports {
         let mut imports = Imports::new();
-        for request in outline.nodes().filter(|node| is_request(*node)) {
+        let computes = |node: Node| {
+            node.kind() == NodeKind::ImportCall
+                && node.children().next().is_some_and(|it| it.kind() != NodeKind::String)
+        };
+        // A computed specifier is likely to be one of the file's own strings.
+        let computes_specifiers = outline.nodes().any(computes);
+        let may_be_request = |node: Node| {
+            computes_specifiers && node.kind() == NodeKind::String && node.word().starts_with("./")
+        };
+        for request in outline.nodes().filter(|node| is_request(*node) || may_be_request(*node)) {
             let import = imports.entry(request.word().to_owned()).or_insert_with(|| {
                 let found =
                     resolve(path, request.word(), request.parent().kind() != NodeKind::Call);

@@ -102,11 +102,10 @@ impl Judge {
         self.remarks.count(Remark::RanOnV8);
         Ok(match (&first.verdict, &second.verdict) {
             // V8 takes some text that the specification does not, and a minifier need not.
-            (Verdict::Skipped(Skip::InvalidInput, _), Verdict::Failed(failure))
-                if !failure.kind.needs_engine() && !unreliable() =>
-            {
-                first
-            }
+            (
+                Verdict::Skipped(Skip::InvalidInput | Skip::DoesNotLink, _),
+                Verdict::Failed(failure),
+            ) if !failure.kind.needs_engine() && !unreliable() => first,
             // If QuickJS sees another failure, it can neither reduce nor excuse this one.
             (Verdict::Failed(one), Verdict::Failed(other))
                 if (one.kind, &one.expected) == (other.kind, &other.expected) =>
@@ -242,9 +241,7 @@ fn explain_invalid(case: &Case, error: String) -> Verdict {
     let module =
         (case.goal == Goal::Module).then(|| syntax::interface(&case.source).ok()).flatten();
     match module.into_iter().flat_map(|it| it.imports).find(|it| !it.starts_with(INLINE_MODULE)) {
-        Some(specifier) if case.package.is_some() => {
-            Verdict::Skipped(Skip::Imports, format!("{specifier} ({error})"))
-        }
+        Some(_) if case.package.is_some() => Verdict::Skipped(Skip::DoesNotLink, error),
         Some(specifier) => Verdict::Skipped(Skip::Imports, specifier),
         None => Verdict::Skipped(Skip::InvalidInput, error),
     }

@@ -56,7 +56,7 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
     ),
     (EmptyNameUnused, &["(0, () => {}).name"], &["var f = () => {}; f.name"]),
     (FunctionLengthUnused, &["({ m(a) {} }).m.length"], &["[].length"]),
-    (FunctionTextUnused, &["`${() => 1}`"], &["`${[1]}`"]),
+    (FunctionTextUnused, &["`${() => 1}`"], &["`${[1]}`", "`${Map}`"]),
     (
         ErrorTextUnused,
         &[

@@ -13,16 +13,16 @@ const COUNTER: &str =
 const FUEL_FACTOR: u32 = 4;
 
 impl Judge {
-    /// Counts the statements of a case whose functions are called, and those that run.
+    /// Counts the statements of a real file, and those that run.
     pub(super) fn note_coverage(&mut self, case: &Case, config: JudgeConfig) -> Result<()> {
-        let is_called = case.package.as_ref().is_some_and(|package| package.calls.is_some());
-        let counted =
-            is_called.then(|| syntax::count_statements(&case.source, case.goal, "$count"));
+        let is_real = case.package.is_some() && !case.must_not_throw;
+        let counted = is_real.then(|| syntax::count_statements(&case.source, case.goal, "$count"));
         let Some(Ok((source, all))) = counted else { return Ok(()) };
         let case = Case { source, prelude: format!("{COUNTER}\n{}", case.prelude), ..case.clone() };
         let config = JudgeConfig { fuel: config.fuel.saturating_mul(FUEL_FACTOR), ..config };
+        let engine = self.v8.as_mut().unwrap_or(&mut self.quickjs);
         if let Run::Finished(trace) =
-            self.quickjs.run(&behaviour::program(&case, &case.source, config))?
+            engine.run(&behaviour::program(&case, &case.source, config))?
             && let Some(ran) =
                 trace.bindings.lines().find_map(|it| it.strip_prefix("global $ran = "))
         {

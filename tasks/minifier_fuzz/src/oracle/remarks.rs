@@ -21,7 +21,7 @@ pub enum Remark {
     InputThrew,
     /// An equivalent case whose input logged nothing and left nothing behind.
     ShowedNothing,
-    /// The statements of equivalent files whose functions were called, and those of them that ran.
+    /// The statements of equivalent files of packages, and those of them that ran.
     Statements,
     StatementsRun,
     /// A failure that was never examined. Only stored campaigns of release 0.1 have any.

@@ -33,7 +33,7 @@ pub use self::interface::interface;
 pub use self::limits::{MAX_SOURCE_BYTES, check_limits};
 pub use self::names::{
     count_await_names, count_const_assignments, count_with_statements, free_names, global_names,
-    property_names, validate,
+    property_names, rename_property, validate,
 };
 pub use self::outline::{Flag, Node, NodeKind, Outline, Role};
 pub use self::parse::{dialect, grammar_error, is_module, source_type};

@@ -29,6 +29,23 @@ pub fn property_names(source: &str, goal: Goal) -> BTreeSet<String> {
     words(source, goal, |node| node.kind() == NodeKind::Name)
 }
 
+/// `source` with `new` for each property name and string that is spelt `old`.
+pub fn rename_property(source: &str, goal: Goal, old: &str, new: &str) -> Option<String> {
+    let (outline, mut text) = (Outline::parse(source, goal).ok()?, source.to_owned());
+    let mut nodes = Vec::from_iter(outline.nodes().filter(|node| node.word() == old));
+    nodes.sort_by_key(|node| std::cmp::Reverse(node.start()));
+    for node in nodes {
+        let spelling = match node.kind() {
+            NodeKind::String => format!("'{new}'"),
+            NodeKind::Name if node.text().is_empty() => format!("{new}: "),
+            NodeKind::Name => new.to_owned(),
+            _ => continue,
+        };
+        text.replace_range(node.span(), &spelling);
+    }
+    Some(text)
+}
+
 fn words(source: &str, goal: Goal, wanted: fn(&Node) -> bool) -> BTreeSet<String> {
     let Ok(outline) = Outline::parse(source, goal) else { return BTreeSet::new() };
     outline.nodes().filter(wanted).map(|node| node.word().to_owned()).collect()

@@ -6,19 +6,22 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::Result;
+use enumset::enum_set;
 
 use super::budget::ReductionBudget;
 use super::decide::Step;
 use super::{Failing, Triager};
-use crate::assumption::Assumptions;
+use crate::assumption::{Assumption, Assumptions};
 use crate::case::Case;
 use crate::oracle::{Breaches, JudgeConfig};
 use crate::reduce::Answer;
+use crate::syntax;
 use crate::verdict::{Skip, Verdict};
 
 /// A few seconds for a large file.
 const MEGABYTES: usize = 24;
 const SECONDS: u64 = 60;
+const NAMES: Assumptions = enum_set!(Assumption::FunctionNameUnused | Assumption::EmptyNameUnused);
 
 /// What a step must do to be taken. The order keeps a real bug from being dropped along the way.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +51,12 @@ impl Triager {
             Err(skip) => return Ok(Break(skip.into())),
         };
         let (full, quick) = self.configs_for(&failing.failure);
+        let names = breaches.unwrap_or_default().broken & NAMES;
+        if !names.is_empty()
+            && self.only_names_differ(&failing, JudgeConfig { fuel: full.fuel, ..quick })?
+        {
+            return Ok(Break(Verdict::Assumed(names.iter().collect())));
+        }
         let mut search = Search { triager: self, best: failing, breaches, full, quick };
         let mut budget = ReductionBudget::new(MEGABYTES, SECONDS);
         for aim in [Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing] {
@@ -63,6 +72,22 @@ impl Triager {
             )),
             Some(breaches) => Break(broken(breaches)),
         })
+    }
+
+    /// The commonest excuse needs no search: with `name` spelt otherwise, the whole program runs
+    /// as before but reads no function's name.
+    fn only_names_differ(
+        &mut self,
+        Failing { case, failure }: &Failing,
+        config: JudgeConfig,
+    ) -> Result<bool> {
+        let are_free = self.plan.assumptions(&case.options).is_superset(NAMES);
+        let renamed = syntax::rename_property(&case.source, case.goal, "name", "name$");
+        let Some(source) = renamed.filter(|it| are_free && *it != case.source) else {
+            return Ok(false);
+        };
+        let blind = Case { source, must_not_throw: true, ..case.clone() };
+        Ok(self.ask_like(failure, &blind, config)? == Verdict::Equivalent)
     }
 
     /// The breaches that would excuse a failure under this plan.

@@ -66,3 +66,31 @@ fn splicing_lifts_real_functions_out_of_their_files() {
     let [first, second] = ["made/0.js", "made/1.js"].map(|name| sandbox.read(name));
     assert!(first != second && first.contains("function isLeaf") && !first.contains("absent"));
 }
+
+#[test]
+fn a_witness_makes_its_own_calls() {
+    let sandbox = package();
+    sandbox.write("src/default.mjs", "export default (it) => it === 1;");
+    for file in ["default.mjs", "mutate.cjs", "script.js"] {
+        let summary = sandbox.json(&format!("check src/{file} {INVERTING} --out {file}"), 1);
+        let finding = &summary["findings"][0];
+        let stored =
+            sandbox.read_json(&format!("{file}/{}/finding.json", finding["id"].as_str().unwrap()));
+        assert!(finding["source"].as_str().unwrap().contains("console.log("), "{finding}");
+        assert!(stored["case"].is_object() && stored["case"]["package"].is_null(), "{stored}");
+    }
+}
+
+#[test]
+fn a_loop_that_waits_on_a_stand_in_does_not_hide_the_rest() {
+    let source = "const fs = require('fs');
+        exports.drain = () => { while (fs.readSync()); }; exports.isOne = (it) => it === 1;";
+    let sandbox = Sandbox::with(&[("a.cjs", source)]);
+    assert_eq!(sandbox.json(&format!("check a.cjs {INVERTING} --no-shrink"), 1)["failed"], 1);
+}
+
+#[test]
+fn a_file_that_dies_while_it_loads_is_no_pass() {
+    let sandbox = Sandbox::with(&[("a.cjs", "JSON.parse(require('fs').readFileSync('a'));")]);
+    assert_eq!(sandbox.json("check a.cjs", 3)["skipped"], 1);
+}

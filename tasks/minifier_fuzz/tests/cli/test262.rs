@@ -76,3 +76,34 @@ fn a_witness_needs_neither_harness_nor_licence() {
     let issue = sandbox.read(&format!("findings/{}/issue.md", finding["id"].as_str().unwrap()));
     assert!(!issue.contains("Copyright") && !issue.contains("assert"), "{issue}");
 }
+
+#[test]
+fn a_minifier_that_loses_the_test_passes_none() {
+    for minifier in ["cmd:echo nope", "cmd:true"] {
+        let summary =
+            suite().json(&format!("--corpus test --minifier '{minifier}' --no-shrink"), 1);
+        let results = summary["results"].as_array().unwrap().iter();
+        // A raw test has no assertions to lose.
+        let mut passed = results.filter(|it| it["verdict"] == "equivalent");
+        assert!(
+            passed.all(|it| minifier == "cmd:true" && it["case"] == "test/a/raw.js"),
+            "{summary}"
+        );
+    }
+}
+
+#[test]
+fn a_bug_beside_a_name_that_is_read_is_news_and_the_name_alone_is_not() {
+    let sandbox = suite();
+    let name =
+        "/*---\nflags: [noStrict]\n---*/ assert.sameValue(function long() {}.name, 'lo' + 'ng');";
+    sandbox.write("test/b/name.js", name);
+    sandbox.write("test/b/zero.js", format!("{name} assert.sameValue(1 / -0, -Infinity);"));
+    let recorded =
+        json!({"format": 1, "minifier": "", "cases": {}, "unnamed": ["function-name-unused"]});
+    sandbox.write("recorded.json", recorded.to_string());
+    let flags = "--minifier 'cmd:sed -e s/-0/0/ -e s/long/a/' --baseline recorded.json --no-shrink";
+    let text = sandbox.run(&format!("--corpus test/b {flags}")).text(1);
+    assert!(text.starts_with("failed     test/b/zero.js") && !text.contains("name.js"), "{text}");
+    assert!(text.contains("1 assumed: function-name-unused"), "{text}");
+}
