@@ -1,15 +1,18 @@
 // Fills the report page from its data. Program text only ever becomes text nodes.
 
 /**
- * @typedef {Record<"id" | "title" | "minifier" | "kind" | "status" | "settings" | "input" | "output" | "detail" | "diff" | "issue", string>
- *   & {link: string | null, cause: string | null, count: number, affected: string[]}} Finding
+ * @typedef {Record<"id" | "title" | "minifier" | "kind" | "status" | "settings" | "input" | "output" | "detail" | "diff" | "issue" | "section" | "standing", string>
+ *   & {link: string | null, cause: string | null, count: number, affected: string[], reasons: string[], modelLabelled: boolean}} Finding
+ * @typedef {{minifier: string, newest: string | null, live: number, fixed: number, unchecked: number}} Count
  */
+
+const DOT = " \u00b7 ";
 
 /** @type {(selector: string, within?: ParentNode) => any} */
 const find = (selector, within = document) => within.querySelector(selector);
 
-/** @type {{findings: Finding[], discoveries: number[], seconds: number}} */
-const { findings, discoveries, seconds } = JSON.parse(find("#data").textContent);
+/** @type {{findings: Finding[], counts: Count[], discoveries: number[], seconds: number}} */
+const { findings, counts, discoveries, seconds } = JSON.parse(find("#data").textContent);
 
 /** @type {(tag: string, textContent: string, className?: string) => HTMLElement} */
 const element = (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className });
@@ -25,13 +28,15 @@ function withCode(text) {
 function render(finding) {
   const card = find("template").content.firstElementChild.cloneNode(true);
   card.id = finding.id;
-  find("h2", card).append(...withCode(finding.title));
-  const facts = [finding.id, finding.status, finding.kind, `seen ${finding.count}×`, finding.settings];
-  find(".facts", card).append(...withCode(facts.join(" · ")));
+  find("h3", card).append(...withCode(finding.title));
+  const facts = [finding.id, finding.status, finding.standing, finding.kind, `seen ${finding.count}\u00d7`, finding.settings];
+  if (finding.modelLabelled) facts.push("title and cause model-labelled");
+  find(".facts", card).append(...withCode(facts.join(DOT)));
   find(".cause", card).append(...withCode(finding.cause ?? ""));
   find(".input", card).textContent = finding.input;
   find(".output", card).textContent = finding.output || "(nothing)";
-  find(".affected", card).textContent = finding.affected.join(" · ") || "Other releases have not been tried.";
+  find(".affected", card).textContent = finding.affected.join(DOT) || "Other releases have not been tried.";
+  find(".reasons", card).textContent = finding.reasons.length ? `Ranked by: ${finding.reasons.join(", ")}` : "";
   if (/^https?:\/\//.test(finding.link ?? "")) Object.assign(find("a", card), { href: finding.link, hidden: false });
 
   const changed = finding.diff.split("\n").slice(2).filter((line) => line && !line.startsWith("@@"));
@@ -63,18 +68,38 @@ const FILTERS = /** @type {const} */ (["minifier", "kind", "status"]);
 const cards = findings.map(render);
 const form = find("form");
 
+const sections = [...new Set(findings.map((finding) => finding.section))].map((heading) => {
+  const section = element("section", "");
+  section.append(element("h2", heading), ...cards.filter((_, at) => findings[at].section === heading));
+  return section;
+});
+
+/** @param {Finding} finding */
+function matches(finding) {
+  const text = [finding.id, finding.title, finding.cause, finding.input, finding.output, finding.detail].join("\n").toLowerCase();
+  const words = /** @type {string} */ (form.text.value).toLowerCase().split(/\s+/);
+  return (
+    FILTERS.every((field) => !form[field].value || form[field].value === finding[field]) &&
+    words.every((word) => text.includes(word)) &&
+    (!form.live.checked || (finding.standing === "live" && finding.status !== "withdrawn"))
+  );
+}
+
 function filter() {
-  findings.forEach((finding, at) => {
-    cards[at].hidden = FILTERS.some((field) => form[field].value && form[field].value !== finding[field]);
-  });
+  findings.forEach((finding, at) => (cards[at].hidden = !matches(finding)));
+  for (const section of sections) section.hidden = !find("article:not([hidden])", section);
   find("output").textContent = `${cards.filter((card) => !card.hidden).length} of ${cards.length} shown`;
 }
 
+for (const { minifier, newest, live, fixed, unchecked } of counts) {
+  find("tbody").insertRow().append(...[minifier, newest ?? "", live, fixed, unchecked].map((it) => element("td", String(it))));
+}
 for (const field of FILTERS) {
   const values = [...new Set(findings.map((finding) => finding[field]))];
   form[field].append(...values.toSorted().map((value) => new Option(value)));
 }
-form.onchange = filter;
-find("main").append(...cards);
+form.oninput = filter;
+form.onsubmit = () => false;
+find("main").append(...sections);
 filter();
 plot();

@@ -97,7 +97,7 @@ fn join_findings(
         let file = |job: &mut Job, task: u64| {
             let (index, id, finding) = &doubtful[task as usize];
             let here = known.identify(&mut job.triager, finding.witness.clone())?;
-            let here = join(into, here, finding.clone())?;
+            let here = join(into, here.id, finding.clone())?;
             known.note_regression(&here, &minifier)?;
             Ok(Some((*index, (*id).clone(), here)))
         };
@@ -122,6 +122,9 @@ fn join(into: &Store, id: String, finding: Finding) -> Result<String> {
         }
         stored.regressions.extend(finding.regressions.iter().cloned());
         finding.witnesses().for_each(|witness| stored.offer(witness));
+        if stored.reproduction().is_none() && !stored.is_known() {
+            stored.reproduction.clone_from(&finding.reproduction);
+        }
     })?;
     Ok(finding.id)
 }

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use strum::IntoEnumIterator;
 
 use super::cases::Cases;
 use super::mark::Marking;
 use crate::assumption::Assumption;
 use crate::campaign::Shard;
 use crate::case::Options;
-use crate::minifier::Preset;
+use crate::minifier::{Family, Preset};
 use crate::releases::Releases;
 use crate::triage::Engines;
 
@@ -22,8 +23,9 @@ Examples:
   minifier_fuzz --minifier terser@latest --seeds 0..5000
   minifier_fuzz --scopes --mangle --seeds 0..30000    look for captured names
   minifier_fuzz --invariants --corpus node_modules    check real code without running it
-  minifier_fuzz check bug.js --minifier oxc@latest
-  minifier_fuzz replay --minifier oxc@latest          which findings are still live?
+  minifier_fuzz check bug.js --minifier rolldown      the newest oxc
+  minifier_fuzz replay --minifier rolldown            which findings are still live?
+  minifier_fuzz list --published                      what this project has found
   minifier_fuzz diff oxc@0.144.0 oxc@0.146.0
 
 Exit status:
@@ -74,15 +76,29 @@ pub enum Command {
         /// Findings by id or folder, or folders of findings or seeds [default: --out]
         targets: Vec<PathBuf>,
     },
-    /// Print findings, one a line
+    /// Print findings, one a line, likeliest in real code first
     List {
         /// [default: --out]
         dir: Option<PathBuf>,
+        /// The findings of this project, which the binary carries
+        #[arg(long, conflicts_with = "dir")]
+        published: bool,
     },
     /// Print one finding's issue text
     Show {
         /// Its id, the start of its id, or its folder
         id: PathBuf,
+        /// This project's finding, even if --out has one with that id
+        #[arg(long)]
+        published: bool,
+    },
+    /// Rewrite issue texts, running each finding on the newest release that it is known to fail on
+    Refresh {
+        /// Findings by id, start of id or folder [default: all in --out]
+        ids: Vec<PathBuf>,
+        /// Also run those whose witness and newest release have not changed
+        #[arg(long)]
+        again: bool,
     },
     /// Set the status of findings, link them upstream, withdraw them, or fold them into another
     Mark(Marking),
@@ -128,6 +144,16 @@ pub enum Command {
     },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
+    /// At the root of this project: rebuild the report's tables, and the findings that the binary carries
+    #[command(hide = true)]
+    Digest {
+        /// Write nothing, and exit with 1 if either is stale
+        #[arg(long)]
+        check: bool,
+        /// Instead, count the shapes that ranking uses in this node_modules
+        #[arg(long, value_name = "DIR", conflicts_with = "check")]
+        packages: Option<PathBuf>,
+    },
     #[command(hide = true, name = crate::process::WORKER_COMMAND)]
     Worker { role: String },
 }
@@ -153,11 +179,9 @@ pub struct CampaignFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Minifier, oracles and output")]
+#[command(next_help_heading = "Shared by commands")]
 pub struct Common {
-    /// oxc (embedded); oxc, rolldown, terser, swc, esbuild, uglify, bun or webpack with @VERSION,
-    /// @latest or @./path; or 'cmd:PROGRAM ARGS', which may name {input} and {output} [default: oxc]
-    #[arg(long, global = true, value_name = "NAME")]
+    #[arg(long, global = true, value_name = "NAME", help = minifier_help())]
     pub minifier: Vec<String>,
     /// Also mangle names
     #[arg(long, global = true)]
@@ -187,6 +211,7 @@ pub struct Common {
         global = true,
         value_name = "LIST",
         value_delimiter = ',',
+        value_parser = parse_assumption,
         conflicts_with = "no_assumptions"
     )]
     pub assume: Vec<Assumption>,
@@ -196,6 +221,9 @@ pub struct Common {
     /// Store failures without reducing them
     #[arg(long, global = true)]
     pub no_shrink: bool,
+    /// Do not fail the run for bugs that this project has already published
+    #[arg(long, global = true)]
+    pub accept_published: bool,
     /// How much CPU time the minifier may take for each 100 KB before it counts as hung
     #[arg(long, global = true, value_name = "N", default_value = "10000")]
     pub timeout_ms: NonZeroU64,
@@ -208,6 +236,19 @@ pub struct Common {
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
+}
+
+fn minifier_help() -> String {
+    let names = Vec::from_iter(Family::packages().map(|(_, it)| it.name)).join(", ");
+    format!(
+        "oxc, which is built in; one of {names} with @VERSION, @latest or @./path; \
+         or 'cmd:PROGRAM ARGS', which may name {{input}} and {{output}}"
+    )
+}
+
+fn parse_assumption(name: &str) -> Result<Assumption, String> {
+    let names = || Vec::from_iter(Assumption::iter().map(|it| it.to_string())).join(", ");
+    name.parse().map_err(|_| format!("use {}", names()))
 }
 
 fn one_of<T>() -> impl TypedValueParser<Value = T>

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::arguments::Common;
 use super::cases::Cases;
 use super::fuzz::progress_bar;
+use super::refresh::prepare_new;
 use super::summary::{finding_json, finding_line};
 use super::{Outcome, print, print_json};
 use crate::corpus::{DepthProbe, read_program};
@@ -56,12 +57,13 @@ fn diff_minifiers(
         progress_bar(time.map_or(numbers.end - numbers.start, |it| it.as_secs()))?,
         Instant::now(),
     );
-    let head = Runner { plan, minifier: head, jobs: common.jobs() };
-    let changes = Diff { base, head, source, numbers, time, store }.run(|changes| {
+    let runner = Runner { plan, minifier: head, jobs: common.jobs() };
+    let changes = Diff { base, head: runner, source, numbers, time, store }.run(|changes| {
         bar.set_message(format!("{} newly broken", changes.newly_broken.len()));
         bar.set_position(if time.is_some() { started.elapsed().as_secs() } else { changes.cases });
     })?;
     drop(bar);
+    prepare_new(changes.findings.keys(), store, head, common)?;
     let findings = changes.findings.iter().map(|(id, count)| Ok((store.get(id)?, *count)));
     let findings = findings.collect::<Result<Vec<_>>>()?;
     if common.json {

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::arguments::{CampaignFlags, Common};
 use super::cases::Cases;
+use super::refresh::prepare_new;
 use super::summary::Summary;
 use super::{Outcome, print, print_json};
 use crate::campaign::{Baseline, Campaign, Shard};
@@ -111,7 +112,8 @@ fn run(campaign: &Campaign, resume: bool, common: &Common) -> Result<Outcome> {
         bar.set_position(if record.is_timed() { record.seconds as u64 } else { record.done });
     })?;
     drop(bar);
-    Summary::new(&record, &campaign.store, campaign.baseline.as_ref())?.show(common.json)
+    prepare_new(record.findings.keys(), &campaign.store, &campaign.minifier, common)?;
+    Summary::new(&record, &campaign.store, campaign.baseline.as_ref())?.show(common)
 }
 
 pub fn generate(cases: &Cases, common: &Common) -> Result<Outcome> {

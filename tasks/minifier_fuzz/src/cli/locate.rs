@@ -39,6 +39,9 @@ pub fn locate(file: &Path, command: &str, timeout: Duration, common: &Common) ->
         Ok((located, alone))
     });
     let (located, alone) = results?.context("interrupted")?;
+    let stored =
+        alone.iter().filter_map(|it| if let Alone::Stored(it) = it { Some(&it.id) } else { None });
+    super::refresh::prepare_new(stored, &store, minifier, common)?;
     let bugs = located.bugs.iter().zip(&alone);
 
     if common.json {

@@ -10,7 +10,7 @@ use strum::VariantNames;
 use super::arguments::Common;
 use super::summary::finding_json;
 use super::{Outcome, print, print_json};
-use crate::findings::{Finding, Status, Store};
+use crate::findings::{Finding, Status, Store, is_web_address};
 use crate::verdict::bad_input;
 
 #[derive(Args)]
@@ -43,9 +43,7 @@ pub struct Marking {
 }
 
 fn parse_link(text: &str) -> Result<String, &'static str> {
-    let is_link = ["https://", "http://"].iter().any(|start| text.starts_with(start))
-        && !text.contains(|it: char| it.is_whitespace() || "<>".contains(it));
-    is_link.then(|| text.to_owned()).ok_or("give an address that starts with https://")
+    is_web_address(text).then(|| text.to_owned()).ok_or("give an address that starts with https://")
 }
 
 pub fn mark(marking: &Marking, common: &Common) -> Result<Outcome> {

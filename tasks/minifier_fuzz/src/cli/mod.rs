@@ -1,16 +1,20 @@
 //! The command line: one function for each command.
 
+mod advice;
 mod arguments;
 mod bisect;
 mod cases;
 mod diff;
+mod digest;
 mod exit;
 mod fuzz;
+mod help;
 mod history;
 mod list;
 mod locate;
 mod mark;
 mod reduce;
+mod refresh;
 mod replay;
 mod results;
 mod setup;
@@ -20,7 +24,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::FromArgMatches;
 
 use self::arguments::{Arguments, Command};
 use self::exit::Outcome;
@@ -32,16 +36,15 @@ use crate::{process, progress, runner};
 /// Workers are started by running the current executable again, so this must be all that its
 /// `main` does.
 pub fn main() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        Err(error) if !error.use_stderr() => error.exit(),
-        Err(error) => {
-            let message = error.to_string();
-            let cause = message.split("\n\n").next().unwrap_or_default();
-            eprintln!("{}", cause.split_whitespace().collect::<Vec<_>>().join(" "));
-            return ExitCode::from(exit::BAD_USAGE);
-        }
-    };
+    let arguments =
+        match help::command().try_get_matches().and_then(|it| Arguments::from_arg_matches(&it)) {
+            Ok(arguments) => arguments,
+            Err(error) if !error.use_stderr() => error.exit(),
+            Err(error) => {
+                eprintln!("{}", help::one_line(&error));
+                return ExitCode::from(exit::BAD_USAGE);
+            }
+        };
     let outcome = match &arguments.command {
         Some(Command::Worker { role }) => runner::work(role).map(|()| Outcome::default()),
         _ => on_large_stack(arguments),
@@ -79,8 +82,11 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
         }
         Command::Generate { cases } => fuzz::generate(cases, common),
         Command::Replay { targets } => replay::replay(targets, common),
-        Command::List { dir } => list::list(dir.as_deref(), common),
-        Command::Show { id } => list::show(id, common),
+        Command::List { dir, published } => list::list(dir.as_deref(), *published, common),
+        Command::Show { id, published } => list::show(id, *published, common),
+        Command::Refresh { ids, again } => refresh::refresh(ids, *again, common),
+        Command::Digest { packages: Some(folder), .. } => digest::count_shapes(folder),
+        Command::Digest { check, .. } => digest::digest(*check, common),
         Command::Mark(marking) => mark::mark(marking, common),
         Command::Bisect { targets, releases, every_release } => {
             bisect::bisect(targets, releases, *every_release, common)
@@ -93,7 +99,7 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
             let mut script = Vec::new();
             clap_complete::generate(
                 *shell,
-                &mut Arguments::command(),
+                &mut help::command(),
                 env!("CARGO_PKG_NAME"),
                 &mut script,
             );

@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::arguments::Common;
+use super::refresh::prepare_new;
+use super::summary::{fails_run, finding_line};
 use super::{Outcome, print, print_json};
 use crate::corpus::{DepthProbe, read_program};
 use crate::findings::{KnownBugs, Store};
@@ -25,18 +27,18 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
         let (shown, simplest) = triager.shrink_as_given(&witness, by_extension)?;
         let place = |witness| {
             if common.out.is_some() {
-                known.file(triager, witness)
+                store.get(&known.file(triager, witness)?)
             } else {
                 known.identify(triager, witness)
             }
         };
-        let ids = simplest.iter().cloned().map(place).collect::<Result<Vec<_>>>()?;
-        Ok((examined.verdict, Some((shown, simplest[0].clone(), ids[0].clone()))))
+        let mut findings = simplest.iter().cloned().map(place).collect::<Result<Vec<_>>>()?;
+        Ok((examined.verdict, Some((shown, simplest[0].clone(), findings.swap_remove(0)))))
     });
     let (verdict, reduced) = reduction?.context("interrupted")?;
     let mut tally = Tally::default();
     tally.count(&verdict);
-    let Some((shown, simplest, id)) = reduced else {
+    let Some((shown, simplest, finding)) = reduced else {
         let why = format!("{} {}", verdict.name(), verdict.reason());
         eprintln!("{name}: nothing to reduce, as the verdict is: {}", why.trim_end());
         if common.json {
@@ -46,7 +48,7 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
     };
     if common.json {
         print_json(&json!({
-            "verdict": "failed", "id": id, "kind": shown.failure.kind, "stage": simplest.stage(),
+            "verdict": "failed", "id": finding.id, "kind": shown.failure.kind, "stage": simplest.stage(),
             "flags": shown.case.options.flags(), "source": shown.case.source,
             "minified": shown.failure.minified, "blame": Blame::of_witnesses([&shown]),
         }))?;
@@ -58,9 +60,14 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
             simplest.stage(),
             shown.settings()
         );
+        if finding.triage.published_as.is_some() {
+            eprintln!("This project has already published it:\n{}", finding_line(&finding, 1));
+        }
         print(shown.case.source.trim_end())?;
     }
-    let is_news =
-        store.find(&id)?.is_none_or(|it| it.is_news_on(&plan.minifier) || it.is_fixed_in(minifier));
+    if common.out.is_some() {
+        prepare_new([&finding.id], &store, minifier, common)?;
+    }
+    let is_news = fails_run(&finding, &plan.minifier, common) || finding.is_regression_on(minifier);
     Ok(Outcome::of(is_news, &tally))
 }

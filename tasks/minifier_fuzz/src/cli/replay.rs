@@ -1,15 +1,16 @@
 //! `replay`: are findings, or seeds, still as recorded?
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::arguments::Common;
+use super::refresh::prepare_new;
 use super::summary::{finding_json, tally_json};
 use super::{Outcome, print, print_json};
-use crate::findings::Finding;
+use crate::findings::{Finding, Store};
 use crate::minifier::MinifierSpec;
 use crate::releases::{self, ReplayTarget, Replayed};
 use crate::runner::Tally;
@@ -28,6 +29,9 @@ pub fn replay(paths: &[PathBuf], common: &Common) -> Result<Outcome> {
         .iter()
         .zip(releases::replay(&targets, &common.minifier, &plan, common.jobs())?)
         .collect();
+    if paths.is_empty() {
+        prepare_replayed(&rows, common)?;
+    }
     let (mut tally, cells) = (Tally::default(), || rows.iter().flat_map(|(_, cells)| cells));
     cells().for_each(|cell| tally.count(&cell.verdict));
     match common.json {
@@ -35,6 +39,23 @@ pub fn replay(paths: &[PathBuf], common: &Common) -> Result<Outcome> {
         false => print(&as_table(&rows, !common.minifier.is_empty()))?,
     }
     Ok(Outcome::of(cells().any(|cell| cell.is_news), &tally))
+}
+
+/// A new finding that fails on a newer release gets its issue text from that release.
+fn prepare_replayed(rows: &[Row], common: &Common) -> Result<()> {
+    let mut failed = BTreeMap::<&str, BTreeSet<&String>>::new();
+    for (target, cells) in rows {
+        for cell in cells.iter().filter(|it| it.verdict.failure().is_some()) {
+            let new = target.finding().filter(|it| !it.is_known());
+            if let Some(finding) = new {
+                failed.entry(&cell.minifier).or_default().insert(&finding.id);
+            }
+        }
+    }
+    let store = Store::open(common.out())?;
+    failed
+        .into_iter()
+        .try_for_each(|(name, ids)| prepare_new(ids, &store, &MinifierSpec::resolve(name)?, common))
 }
 
 fn as_json(rows: &[Row], tally: &Tally) -> serde_json::Value {

@@ -15,7 +15,7 @@ use crate::stored;
 pub fn merge(folders: &[PathBuf], common: &Common) -> Result<Outcome> {
     let store = Store::open(common.out())?;
     let record = campaign::merge(super::command_line(), folders, &store, common.minifier_spec()?)?;
-    Summary::new(&record, &store, None)?.show(common.json)
+    Summary::new(&record, &store, None)?.show(common)
 }
 
 pub fn report(folder: Option<&Path>, common: &Common) -> Result<Outcome> {

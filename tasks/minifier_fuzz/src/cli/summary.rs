@@ -3,22 +3,24 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Outcome, print, print_json};
+use super::arguments::Common;
+use super::{Outcome, advice, print, print_json};
 use crate::campaign::{Baseline, CaseResult, Checkpoint};
-use crate::findings::{Finding, Store};
+use crate::findings::{Finding, Newest, Section, Store};
 use crate::generate::Mode;
 use crate::oracle::Remark;
 use crate::runner::Tally;
-use crate::triage::{Blame, Origin};
+use crate::triage::Origin;
 use crate::verdict::Evidence;
 
 const MAX_LISTED: usize = 40;
+const MAX_PUBLISHED: usize = 15;
 
 pub struct Summary<'a> {
     record: &'a Checkpoint,
     store: &'a Store,
     baseline: Option<&'a Baseline>,
-    /// With this campaign's counts: new ones first, then the most frequent.
+    /// With this campaign's counts: new ones first, then as every list has them.
     findings: Vec<(Finding, u64)>,
 }
 
@@ -40,15 +42,32 @@ pub fn finding_json(finding: &Finding, count: u64) -> Value {
         "goal": witness.case.goal, "flags": witness.case.options.flags(), "origin": witness.origin,
         "confirmed": witness.failure.evidence != Evidence::Unconfirmed, "detail": witness.failure.detail,
         "expected": witness.failure.expected, "actual": witness.failure.actual,
-        "blame": Blame::of_witnesses(finding.witnesses()), "regressions": finding.regressions,
+        "blame": finding.blame(), "regressions": finding.regressions,
         "passes_on": witness.passes_on, "link": finding.triage.link, "withdrawn": finding.triage.withdrawn,
+        "published_as": finding.triage.published_as, "section": finding.section(),
+        "newest_failing": finding.newest_failing(), "fixed_by": finding.fixed_by().map(|it| it.to_string()),
         "variants": Vec::from_iter(finding.variants.iter().map(|it| &it.case.source)),
     })
 }
 
 pub fn finding_line(finding: &Finding, count: u64) -> String {
     let regression = if finding.regressions.is_empty() { "" } else { "Regression: " };
-    format!("  {} {count:>5}x  {regression}{}", finding.id, finding.title())
+    let notes = [
+        finding.triage.withdrawn.as_ref().map(|reason| format!("withdrawn: {reason}")),
+        finding.fixed_by().filter(|_| regression.is_empty()).map(|it| format!("fixed by {it}")),
+        finding.triage.link.clone(),
+    ];
+    let notes = String::from_iter(notes.into_iter().flatten().map(|it| format!(" ({it})")));
+    format!("  {} {count:>5}x  {regression}{}{notes}", finding.id, finding.title())
+}
+
+/// Whether it is this project's finding, and no regression.
+fn is_published(finding: &Finding, minifier: &str) -> bool {
+    finding.triage.published_as.is_some() && !finding.regressions.contains(minifier)
+}
+
+pub fn fails_run(finding: &Finding, minifier: &str, common: &Common) -> bool {
+    finding.is_news_on(minifier) && !(common.accept_published && is_published(finding, minifier))
 }
 
 impl<'a> Summary<'a> {
@@ -58,17 +77,20 @@ impl<'a> Summary<'a> {
         baseline: Option<&'a Baseline>,
     ) -> Result<Self> {
         let mut findings = record.stored_findings(store)?;
-        findings.sort_by_key(|(finding, count)| {
-            (!finding.is_news_on(&record.plan.minifier), std::cmp::Reverse(*count))
-        });
+        if findings.len() > 1 {
+            let newest = Newest::known_with(findings.iter().map(|(finding, _)| finding));
+            findings.sort_by_cached_key(|(it, _)| {
+                (!it.is_news_on(&record.plan.minifier), newest.place(it))
+            });
+        }
         Ok(Self { record, store, baseline, findings })
     }
 
-    pub fn show(&self, json: bool) -> Result<Outcome> {
-        if json {
+    pub fn show(&self, common: &Common) -> Result<Outcome> {
+        if common.json {
             print_json(&self.json())?
         } else {
-            print(&self.lines().join("\n"))?
+            print(&self.lines(common).join("\n"))?
         }
         let Checkpoint { tally, finished, plan, .. } = self.record;
         let unexamined = tally.remarks.get(Remark::Unsaved) + tally.remarks.get(Remark::Resembling);
@@ -79,7 +101,7 @@ impl<'a> Summary<'a> {
         Ok(Outcome {
             incomplete: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)),
             ..Outcome::of(
-                self.findings.iter().any(|(finding, _)| finding.is_news_on(&plan.minifier)),
+                self.findings.iter().any(|(finding, _)| fails_run(finding, &plan.minifier, common)),
                 tally,
             )
         })
@@ -90,6 +112,7 @@ impl<'a> Summary<'a> {
         let mut object = tally_json(tally);
         object["findings"] =
             self.findings.iter().map(|(finding, count)| finding_json(finding, *count)).collect();
+        object["advice"] = json!(self.advice());
         object["finished"] = self.record.finished.into();
         object["versions"] = json!(self.record.versions);
         object["resources"] = json!({"seconds": seconds, "phases": costs, "usage": usage});
@@ -99,7 +122,7 @@ impl<'a> Summary<'a> {
         object
     }
 
-    fn lines(&self) -> Vec<String> {
+    fn lines(&self, common: &Common) -> Vec<String> {
         let Checkpoint { tally, versions, seconds, .. } = self.record;
         let mut lines = self.results();
         let (cases, minifier) =
@@ -111,7 +134,8 @@ impl<'a> Summary<'a> {
             lines.extend(shown.map(|(reason, count)| format!("  {count} {verdict}: {reason}")));
         }
         lines.extend(self.remarks().into_iter().map(|remark| format!("  {remark}")));
-        lines.extend(self.findings());
+        lines.extend(self.findings(common));
+        lines.extend(self.advice());
         if !self.record.finished && self.record.plan.origin != Origin::Files {
             lines.push("Stopped early. Give the same flags and --resume to go on.".to_owned());
         }
@@ -173,40 +197,77 @@ impl<'a> Summary<'a> {
         lines.into_iter().flatten().chain(instabilities).collect()
     }
 
-    fn findings(&self) -> Vec<String> {
-        let new: Vec<_> = self
-            .findings
-            .iter()
-            .filter(|(finding, _)| finding.is_news_on(&self.record.plan.minifier))
-            .collect();
+    fn advice(&self) -> Vec<String> {
+        let Checkpoint { plan, .. } = self.record;
+        let has_news = self.findings.iter().any(|(it, _)| it.is_news_on(&plan.minifier));
+        let all = [
+            advice::missing_flag(self.record, &self.findings),
+            advice::newer_oxc(&plan.minifier, has_news),
+        ];
+        all.into_iter().flatten().collect()
+    }
+
+    fn findings(&self, common: &Common) -> Vec<String> {
         if self.findings.is_empty() {
             return Vec::new();
         }
-        let known = self.findings.len() - new.len();
+        let minifier = &self.record.plan.minifier;
+        let news = self.findings.iter().filter(|(it, _)| it.is_news_on(minifier));
+        let (published, new): (Vec<_>, Vec<_>) =
+            news.partition(|(it, _)| is_published(it, minifier));
+        let known = self.findings.len() - new.len() - published.len();
+        let also = if published.is_empty() {
+            String::new()
+        } else {
+            format!(", {} already published", published.len())
+        };
         let mut lines = vec![format!(
-            "\nFindings in {}: {} new, {known} known",
+            "\nFindings in {}: {} new, {known} known{also}",
             self.store.root().display(),
             new.len()
         )];
-        for (finding, count) in new.iter().take(MAX_LISTED) {
-            lines.push(finding_line(finding, *count));
-        }
-        if new.len() > MAX_LISTED {
-            lines.push(format!(
-                "  and {} more: `minifier_fuzz report` lists them all",
-                new.len() - MAX_LISTED
-            ));
-        }
-        if new.iter().any(|(finding, _)| finding.witness.failure.evidence == Evidence::Unconfirmed)
-        {
-            lines.push(
-                "Unconfirmed: only QuickJS ran these. With Node 20 or newer on PATH, V8 decides."
-                    .to_owned(),
+        let (growth, bugs) =
+            new.iter().copied().partition(|(it, _)| it.section() == Section::Growth);
+        let is_one = new.len() + published.len() == 1;
+        for (heading, group, room) in [
+            (Some("New, likeliest in real code first").filter(|_| !is_one), &bugs, MAX_LISTED),
+            (Some(Section::Growth.heading()), &growth, MAX_LISTED),
+            (
+                Some("Already published by this project, so not for you to file"),
+                &published,
+                MAX_PUBLISHED,
+            ),
+        ] {
+            lines.extend(heading.filter(|_| !group.is_empty()).map(|it| format!("{it}:")));
+            lines.extend(
+                group.iter().take(room).map(|(finding, count)| finding_line(finding, *count)),
             );
+            if group.len() > room {
+                lines.push(format!(
+                    "  and {} more: `minifier_fuzz list` has them all",
+                    group.len() - room
+                ));
+            }
         }
-        if !new.is_empty() {
-            lines.push("Each folder has an issue.md to paste. `minifier_fuzz mark ID accepted` makes one known.".to_owned());
-        }
+        let is_unconfirmed =
+            new.iter().any(|(it, _)| it.witness.failure.evidence == Evidence::Unconfirmed);
+        let next_steps = [
+            (
+                is_unconfirmed,
+                "Unconfirmed: only QuickJS ran these. With Node 20 or newer on PATH, V8 decides.",
+            ),
+            (
+                !new.is_empty(),
+                "`minifier_fuzz show ID` prints an issue text, and `minifier_fuzz mark ID accepted` makes one known.",
+            ),
+            (
+                !published.is_empty() && !common.accept_published,
+                "Published findings fail the run too, unless you add --accept-published.",
+            ),
+        ];
+        lines.extend(
+            next_steps.into_iter().filter(|(holds, _)| *holds).map(|(_, it)| it.to_owned()),
+        );
         lines
     }
 }

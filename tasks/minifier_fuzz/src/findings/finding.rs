@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
+use super::Reproduction;
 use crate::case::Case;
 use crate::syntax::features;
 use crate::triage::Witness;
@@ -81,6 +82,9 @@ pub struct Finding {
     /// Witnesses with other constructs. Should they have another cause, fixing this one exposes them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<Witness>,
+    /// Read it through [`Self::reproduction`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproduction: Option<Reproduction>,
 }
 
 /// What people have said about a finding.
@@ -98,6 +102,9 @@ pub struct Triage {
     /// Why it is no bug after all. It is kept, so that it is not found and reported again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub withdrawn: Option<String>,
+    /// The finding of this project's that has its cause, and that its title came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub published_as: Option<String>,
     /// The ids of findings that turned out to have this cause.
     pub duplicates: Vec<String>,
 }
@@ -105,7 +112,11 @@ pub struct Triage {
 impl Triage {
     /// The status, as lists show it.
     pub fn word(&self) -> String {
-        if self.withdrawn.is_some() { "withdrawn".to_owned() } else { self.status.to_string() }
+        match self.status {
+            _ if self.withdrawn.is_some() => "withdrawn".to_owned(),
+            Status::New if self.published_as.is_some() => "published".to_owned(),
+            status => status.to_string(),
+        }
     }
 }
 
@@ -123,7 +134,19 @@ impl Finding {
             regressions,
             witness,
             variants,
+            reproduction: None,
         }
+    }
+
+    #[cfg(test)]
+    pub fn for_tests(source: &str, kind: crate::verdict::FailureKind) -> Self {
+        let case = Case { source: source.to_owned(), ..Case::default() };
+        let failure = crate::verdict::Failure::new(kind, crate::verdict::Oracle::Behaviour, "", "");
+        let witness = serde_json::json!({
+            "minifier": "oxc", "family": "oxc", "case": case, "input": case, "failure": failure,
+            "reduced": true, "origin": "", "edits": [], "no_assumptions": false, "versions": {},
+        });
+        Self::new("oxc-0".to_owned(), serde_json::from_value(witness).unwrap())
     }
 
     /// The main witness, then the variants.
@@ -169,6 +192,6 @@ impl Finding {
     }
 
     pub fn title(&self) -> String {
-        self.triage.title.clone().unwrap_or_else(|| super::issue::default_title(&self.witness))
+        self.triage.title.clone().unwrap_or_else(|| super::title::generate(&self.witness))
     }
 }

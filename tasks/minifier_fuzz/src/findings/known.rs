@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 
-use super::{Finding, Store};
+use super::{Finding, Store, published};
 use crate::case::Case;
 use crate::minifier::{Family, MinifierSpec};
 use crate::process::{Phase, measure};
@@ -19,6 +19,8 @@ pub struct KnownBugs<'a> {
     base: Option<&'a MinifierSpec>,
     /// Held while a failure is filed, so that two jobs cannot store one cause twice.
     entries: Mutex<Entries>,
+    /// This project's findings for the minifier under test, once a failure has matched no stored one.
+    published: Mutex<Option<Vec<Entry>>>,
 }
 
 type Entries = BTreeMap<String, Entry>;
@@ -34,7 +36,7 @@ struct Entry {
 
 impl<'a> KnownBugs<'a> {
     pub fn new(store: &'a Store, base: Option<&'a MinifierSpec>) -> Self {
-        Self { store, base, entries: Mutex::default() }
+        Self { store, base, entries: Mutex::default(), published: Mutex::default() }
     }
 
     /// Reduces `witness` without sliding from a bug of this build into an older one, which the
@@ -86,21 +88,30 @@ impl<'a> KnownBugs<'a> {
     pub fn file(&self, triager: &mut Triager, witness: Witness) -> Result<String> {
         measure(Phase::Reduce, || {
             let id =
-                self.file_with(triager, witness, |id, witness| self.store.save(id, witness))?;
+                self.file_with(triager, witness, |id, witness, published| match published {
+                    Some(published) => self.store.save_published(id, witness, published),
+                    None => self.store.save(id, witness),
+                })?;
             self.note_regression(&id, &triager.minifier)?;
             Ok(id)
         })
     }
 
-    /// The finding that has the cause of `witness`, or a free id. Nothing is written.
-    pub fn identify(&self, triager: &mut Triager, witness: Witness) -> Result<String> {
-        self.file_with(triager, witness, |_, _| Ok(()))
+    /// The finding that has the cause of `witness`, or the one that it would become. Nothing is written.
+    pub fn identify(&self, triager: &mut Triager, witness: Witness) -> Result<Finding> {
+        let (mut triage, own) = (None, witness.clone());
+        let id = self.file_with(triager, witness, |_, _, published| {
+            triage = published.map(Finding::triage_of_copy);
+            Ok(())
+        })?;
+        let new = Finding { triage: triage.unwrap_or_default(), ..Finding::new(id.clone(), own) };
+        Ok(self.store.find(&id)?.unwrap_or(new))
     }
 
     /// Records it if finding `id`, which has just failed on `build`, had been fixed by then.
     pub fn note_regression(&self, id: &str, build: &MinifierSpec) -> Result<()> {
         self.store.update(id, |finding| {
-            if finding.is_fixed_in(build) {
+            if finding.is_regression_on(build) {
                 finding.regressions.insert(build.to_string());
             }
         })
@@ -110,7 +121,7 @@ impl<'a> KnownBugs<'a> {
         &self,
         triager: &mut Triager,
         mut witness: Witness,
-        save: impl FnOnce(&str, &Witness) -> Result<()>,
+        save: impl FnOnce(&str, &Witness, Option<&Finding>) -> Result<()>,
     ) -> Result<String> {
         let mut entries = self.entries()?;
         let (release, base) =
@@ -122,24 +133,26 @@ impl<'a> KnownBugs<'a> {
             Comparison { triager, witness: &witness, base, release, fails_on: BTreeMap::new() };
 
         let shape = witness.shape_id();
-        let mut candidates = Vec::from_iter(
-            entries.values_mut().filter(|it| it.finding.witness.family == witness.family),
-        );
-        candidates.sort_by_key(|entry| {
-            (!entry.finding.holds(&witness.case), !entry.shapes.contains(&shape))
-        });
-        let mut same = None;
-        for entry in candidates {
-            if comparison.has_same_cause(entry, entry.shapes.contains(&shape))? {
-                same = Some(entry.finding.id.clone());
-                break;
-            }
+        let same = comparison.first_same(entries.values_mut(), &shape)?.map(|it| it.id.clone());
+        let mut carried = self.published.lock().expect("no job panicked");
+        let mut published = None;
+        if same.is_none() {
+            let own = || published::all().iter().filter(|it| it.witness.family == witness.family);
+            let carried = carried.get_or_insert_with(|| own().cloned().map(Entry::new).collect());
+            let is_stored = |it: &Finding| {
+                entries.get(&it.id).is_some_and(|stored| stored.finding.is_copy_of(it))
+            };
+            let others = carried.iter_mut().filter(|it| !is_stored(&it.finding));
+            published = comparison.first_same(others, &shape)?;
         }
-        let id = same.map_or_else(
-            || self.store.free_id(&shape, |stored| stored.was_seen_as(&witness)),
-            Ok,
-        )?;
-        save(&id, &witness)?;
+        let id = match (same, published) {
+            (Some(id), _) => id,
+            (_, Some(it)) => self
+                .store
+                .free_id(&it.id, |stored| stored.triage.published_as.as_ref() == Some(&it.id))?,
+            _ => self.store.free_id(&shape, |stored| stored.was_seen_as(&witness))?,
+        };
+        save(&id, &witness, published)?;
         if let Some((entry, now)) = entries.get_mut(&id).zip(self.store.find(&id)?)
             && now.witnesses().ne(entry.finding.witnesses())
         {
@@ -221,6 +234,25 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
+    fn first_same<'e>(
+        &mut self,
+        entries: impl Iterator<Item = &'e mut Entry>,
+        shape: &str,
+    ) -> Result<Option<&'e Finding>> {
+        let witness = self.witness;
+        let mut candidates =
+            Vec::from_iter(entries.filter(|it| it.finding.witness.family == witness.family));
+        candidates.sort_by_key(|entry| {
+            (!entry.finding.holds(&witness.case), !entry.shapes.contains(shape))
+        });
+        for entry in candidates {
+            if self.has_same_cause(entry, entry.shapes.contains(shape))? {
+                return Ok(Some(&entry.finding));
+            }
+        }
+        Ok(None)
+    }
+
     fn has_same_cause(&mut self, entry: &mut Entry, look_alike: bool) -> Result<bool> {
         let (new, stored) = (self.witness, &entry.finding.witness);
         let Some(blame) = new.blame.as_ref().filter(|_| stored.reduced) else {

@@ -6,9 +6,10 @@ use std::fmt::Write;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
+use strum::IntoEnumIterator;
 
-use super::Finding;
-use super::issue::inline;
+use super::markdown::{cell, inline};
+use super::{Count, Finding, Newest, Section};
 
 const PAGE: &str = include_str!("../../page/report.html");
 const SCRIPT: &str = include_str!("../../js/report.js");
@@ -26,12 +27,8 @@ pub struct Run {
 
 pub struct Report {
     findings: Vec<Finding>,
+    newest: Newest,
     runs: Vec<Run>,
-}
-
-/// A table cell ends at any bar, even inside code.
-fn cell(text: &str) -> String {
-    text.replace('|', "\\|").replace('\n', " ")
 }
 
 /// XML has no way to hold these characters, so they are spelt as JavaScript would.
@@ -54,13 +51,18 @@ fn affected(finding: &Finding) -> Vec<String> {
 
 impl Report {
     pub fn new(mut findings: Vec<Finding>, runs: Vec<Run>) -> Self {
-        findings.sort_by_key(|finding| (finding.is_known(), std::cmp::Reverse(finding.count())));
-        Self { findings, runs }
+        let newest = Newest::known_with(&findings);
+        findings.sort_by_cached_key(|finding| newest.place(finding));
+        Self { findings, newest, runs }
     }
 
     pub fn markdown(&self) -> String {
         let new = self.findings.iter().filter(|finding| !finding.is_known()).count();
         let mut text = format!("# Findings\n\n{new} new, {} known.\n\n", self.findings.len() - new);
+        let counts = self.newest.counts(&self.findings);
+        if !counts.is_empty() {
+            text += &(Count::table(&counts) + "\n");
+        }
         if !self.runs.is_empty() {
             text += "| Campaign | Minifier | Equivalent | Failed | Assumed | Skipped |\n|---|---|--:|--:|--:|--:|\n";
             for Run { command, minifier, totals, .. } in &self.runs {
@@ -74,22 +76,21 @@ impl Report {
             }
             text.push('\n');
         }
-        if !self.findings.is_empty() {
-            text += "| Id | Status | FailureKind | Count | Title |\n|---|---|---|--:|---|\n";
-        }
-        for finding in &self.findings {
-            let (id, status, kind) =
-                (cell(&inline(&finding.id)), finding.triage.status, finding.witness.failure.kind);
-            let _ = writeln!(
-                text,
-                "| {id} | {status} | {kind} | {} | {} |",
-                finding.count(),
-                cell(&finding.title())
+        for section in Section::iter() {
+            let row = |finding: &Finding| {
+                let (id, title) = (cell(&inline(&finding.id)), cell(&finding.title()));
+                let (status, standing) = (finding.triage.word(), self.newest.standing(finding));
+                format!("| {id} | {status} | {standing} | {} | {title} |\n", finding.count())
+            };
+            let rows = String::from_iter(
+                self.findings.iter().filter(|it| it.section() == section).map(row),
             );
+            if !rows.is_empty() {
+                let head = "| Id | Status | In the newest release | Count | Title |\n|---|---|---|--:|---|";
+                let _ = writeln!(text, "## {}\n\n{head}\n{rows}", section.heading());
+            }
         }
-        for finding in &self.findings {
-            let _ = writeln!(text, "\n{}- Id: {}", finding.issue_text(2), inline(&finding.id));
-        }
+        text += &Vec::from_iter(self.findings.iter().map(|it| it.issue_text(2))).join("\n");
         text
     }
 
@@ -126,17 +127,23 @@ impl Report {
 
     pub fn html(&self) -> Result<String> {
         let findings = self.findings.iter().map(|finding| {
-            let witness = &finding.witness;
+            let (witness, triage) = (&finding.witness, &finding.triage);
             json!({
                 "id": finding.id, "title": finding.title(), "minifier": witness.family, "kind": witness.failure.kind,
-                "status": finding.triage.status, "link": finding.triage.link, "cause": finding.triage.cause,
-                "count": finding.count(), "settings": format!("{}; {}", witness.minifier, witness.settings()),
-                "input": witness.case.source, "output": witness.failure.minified, "detail": witness.failure.detail,
+                "status": triage.word(), "link": triage.link, "cause": triage.withdrawn.as_ref().or(triage.cause.as_ref()),
+                "section": finding.section().heading(), "standing": self.newest.standing(finding),
+                "reasons": finding.likelihood().reasons, "modelLabelled": triage.model_labelled,
+                "count": finding.count(), "settings": format!("{}; {}", finding.newest_failing(), witness.settings()),
+                "input": witness.case.source, "output": witness.failure.minified,
+                "detail": super::wording::without_backtrace(&witness.failure.detail),
                 "diff": witness.trace_diff(), "affected": affected(finding), "issue": finding.issue_text(1),
             })
         });
         let (discoveries, seconds) = self.discoveries();
-        let data = json!({"findings": findings.collect::<Vec<_>>(), "discoveries": discoveries, "seconds": seconds});
+        let data = json!({
+            "findings": findings.collect::<Vec<_>>(), "counts": self.newest.counts(&self.findings),
+            "discoveries": discoveries, "seconds": seconds,
+        });
         // With no `<` in it, program text cannot end its element or open a comment.
         let data = data.to_string().replace('<', "\\u003c");
         Ok(PAGE.replace("/*SCRIPT*/", SCRIPT).replace("/*DATA*/", &data))

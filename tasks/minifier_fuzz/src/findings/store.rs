@@ -14,6 +14,7 @@ use crate::triage::Witness;
 use crate::verdict::bad_input;
 
 const RECORD: &str = "finding.json";
+const ISSUE: &str = "issue.md";
 /// Counts of older campaigns are added up under one key, which bounds a finding's size.
 const MAX_CAMPAIGNS: usize = 256;
 
@@ -147,6 +148,14 @@ impl Store {
         })
     }
 
+    /// [`Self::save`] for a bug that this project has published. It takes on what is said of that.
+    pub fn save_published(&self, id: &str, witness: &Witness, published: &Finding) -> Result<()> {
+        let new = Finding::new(id.to_owned(), witness.clone());
+        self.insert_or(&Finding { triage: published.triage_of_copy(), ..new }, |stored| {
+            stored.offer(witness)
+        })
+    }
+
     /// Stores `finding`, or else lets `merge` change the one that has its id.
     pub fn insert_or(&self, finding: &Finding, merge: impl FnOnce(&mut Finding)) -> Result<()> {
         let _lock = self.lock()?;
@@ -178,6 +187,12 @@ impl Store {
     pub fn update(&self, id: &str, change: impl FnOnce(&mut Finding)) -> Result<()> {
         let _lock = self.lock()?;
         self.rewrite(id, change)
+    }
+
+    /// Brings the issue text to this release's form, though the record has not changed.
+    pub fn write_issue(&self, id: &str) -> Result<()> {
+        let _lock = self.lock()?;
+        stored::replace(&self.folder(id).join(ISSUE), &self.get(id)?.issue_text(1))
     }
 
     /// Known findings are often under version control, so a campaign leaves their files alone.
@@ -251,7 +266,7 @@ impl Store {
             (format!("minified.{extension}"), witness.failure.minified.clone()),
             ("trace.diff".to_owned(), witness.trace_diff()),
             ("replay.sh".to_owned(), self.replay_script(finding)?),
-            ("issue.md".to_owned(), finding.issue_text(1)),
+            (ISSUE.to_owned(), finding.issue_text(1)),
             (RECORD.to_owned(), stored::to_json(finding)?),
         ])
     }

@@ -17,6 +17,7 @@ mod switches;
 
 pub use family::{Family, Package};
 pub use interface::{Block, Minified, Minifier, Place, Request};
+pub use native::as_javascript;
 pub use oxc::Embedded;
 pub use presets::Preset;
 pub use remote::EMBEDDED_ROLE;

@@ -8,7 +8,7 @@ use crate::case::{Compress, Options};
 
 impl Family {
     /// Each single pass that may be on under `options`, and the options with it turned off.
-    fn passes(self, options: &Options) -> Vec<(&'static str, Options)> {
+    pub fn passes(self, options: &Options) -> Vec<(&'static str, Options)> {
         let row = self.row();
         let stage = if row.dialect.has_stages() { "compress." } else { "" };
         let names = row.switches.iter().flat_map(|list| list.split_whitespace());

@@ -30,14 +30,22 @@ for (const card of await page.locator("article").all()) {
   };
 }
 
+const shown = () => page.locator("article:visible").evaluateAll((all) => all.map((card) => card.id));
 const filtered = {};
 for (const filter of await page.locator("select").all()) {
   for (const value of (await filter.locator("option").allTextContents()).toReversed()) {
     await filter.selectOption({ label: value });
-    filtered[value] = await page.locator("article:visible").evaluateAll((shown) => shown.map((card) => card.id));
+    filtered[value] = await shown();
   }
 }
 
+await page.getByLabel("Text").fill("DOCUMENT.title");
+filtered.text = await shown();
+await page.getByLabel("Text").fill("");
+await page.getByLabel("Still live").check();
+filtered.live = await shown();
+
+const counts = await page.locator("tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
 const [title, curve] = [await page.title(), await page.locator(".curve").getAttribute("d")];
-console.log(JSON.stringify({ title, problems, requests, cards, filtered, curve }));
+console.log(JSON.stringify({ title, problems, requests, cards, filtered, counts, curve }));
 await browser.close();

@@ -23,6 +23,10 @@ fn bad_usage_gets_one_line_and_status_2() {
         ("--corpus empty", "holds no .js"),
         ("--seeds 0..1 --out a.js", "a.js is not a folder"),
         ("--frobnicate", "--frobnicate"),
+        ("--mangel", "did you mean --mangle?"),
+        ("chek a.js", "use check, reduce"),
+        ("--assume nothing", "no-tdz-violation, pure-coercion"),
+        ("--engine v8", "auto, quickjs, node"),
         ("check", "<FILES>"),
         ("check missing.js", "missing.js: No such file"),
         ("check a.js --minifier closure", "unknown minifier 'closure'"),
@@ -45,6 +49,38 @@ fn bad_usage_gets_one_line_and_status_2() {
         ("diff a.js oxc", "two minifiers or two files"),
     ] {
         sandbox.run(line).assert_error(2, cause);
+    }
+}
+
+#[test]
+fn a_commands_help_has_only_its_own_flags_but_the_others_are_still_taken() {
+    let sandbox = Sandbox::new();
+    let has = |command: &str| {
+        let help = sandbox.run(&format!("{command} --help")).text(0);
+        ["--mangle", "--jobs", "--out <"].map(|flag| help.contains(flag))
+    };
+    assert_eq!(
+        ["", "check", "replay", "mark"].map(has),
+        [[true; 3], [true; 3], [false, true, true], [false, false, true]]
+    );
+    sandbox.json("--mangle list --published --jobs 2", 0);
+}
+
+#[test]
+fn a_run_in_which_most_cases_fail_names_the_flag_that_is_missing() {
+    let sandbox = Sandbox::new();
+    (0..10).for_each(|at| {
+        sandbox.write(&format!("in/{at}.js"), "var a = this; console.log(typeof a);")
+    });
+    for (command, flag) in [
+        ("true", "{output}"),
+        ("sed s/var/let/", "private-top-level"),
+        ("sed s/this/void(0)/", "add --modules-only."),
+    ] {
+        let line = format!("--corpus in --no-shrink --engine quickjs --minifier 'cmd:{command}'");
+        let text = sandbox.run(&line).text(1);
+        assert!(text.lines().last().unwrap().contains(flag), "{text}");
+        std::fs::remove_dir_all(sandbox.path("findings")).unwrap();
     }
 }
 

@@ -66,8 +66,9 @@ fn the_page_shows_filters_and_copies_findings() {
         page["filtered"],
         json!({
             "all": [&hostile, &known], "cmd": new, "wrong-value": new, "new": new,
-            "oxc": old, "invalid-output": old, "accepted": old,
+            "oxc": old, "invalid-output": old, "accepted": old, "text": new, "live": new,
         })
     );
+    assert_eq!(page["counts"][1], json!(["cmd", "", "1", "0", "0"]));
     assert_eq!(page["curve"].as_str().unwrap().matches('V').count(), 2);
 }

@@ -1,0 +1,141 @@
+//! Whether a finding is still there in the newest release of its minifier.
+
+use std::collections::BTreeMap;
+
+use semver::Version;
+use serde::Serialize;
+use strum::Display;
+
+use super::{Finding, published};
+use crate::minifier::{Family, MinifierSpec};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Standing {
+    Live,
+    Fixed,
+    /// It has no verdict on the newest release, so it is neither.
+    Unchecked,
+}
+
+/// For each minifier, the newest release that any of some findings was tried on.
+pub struct Newest(BTreeMap<String, Version>);
+
+impl Newest {
+    pub fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+        let mut newest = BTreeMap::new();
+        for finding in findings {
+            for (version, _) in finding.own_verdicts() {
+                let known =
+                    newest.entry(finding.witness.family.to_string()).or_insert(version.clone());
+                *known = version.max(known.clone());
+            }
+        }
+        Self(newest)
+    }
+
+    /// Also counts the releases that this project's own findings were tried on.
+    pub fn known_with<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+        Self::of(findings.into_iter().chain(published::all()))
+    }
+
+    pub fn release(&self, family: Family) -> Option<&Version> {
+        self.0.get(&family.to_string())
+    }
+
+    pub fn standing(&self, finding: &Finding) -> Standing {
+        let is_fixed_locally =
+            finding.replays.get(&finding.witness.minifier).is_some_and(|it| it == "equivalent");
+        match finding.last_failure() {
+            None if is_fixed_locally => Standing::Fixed,
+            None => Standing::Live,
+            Some(_) if finding.fixed_by().is_some() => Standing::Fixed,
+            Some(last) if Some(&last) >= self.release(finding.witness.family) => Standing::Live,
+            Some(_) => Standing::Unchecked,
+        }
+    }
+}
+
+impl Finding {
+    /// The newest release that it was seen on, or else its own build, as `--minifier` takes it.
+    pub fn newest_failing(&self) -> &str {
+        let newest = self.failing_releases().max_by_key(|it| (MinifierSpec::version_in(it), *it));
+        newest.unwrap_or(&self.witness.minifier)
+    }
+
+    /// The oldest release that is known to be right, after the last that is known to be wrong.
+    pub fn fixed_by(&self) -> Option<Version> {
+        let last = self.last_failure()?;
+        self.verdicts().filter(|(at, fails)| !fails && *at > last).map(|(at, _)| at).min()
+    }
+
+    fn last_failure(&self) -> Option<Version> {
+        self.verdicts().filter(|(_, fails)| *fails).map(|(at, _)| at).max()
+    }
+
+    /// A copy of a published finding also has what is known of that one.
+    fn verdicts(&self) -> impl Iterator<Item = (Version, bool)> {
+        std::iter::once(self).chain(self.published()).flat_map(Self::own_verdicts)
+    }
+
+    /// Each release that it was judged on, and whether it failed there.
+    fn own_verdicts(&self) -> Vec<(Version, bool)> {
+        let (family, needs_crates) = (self.witness.family, self.witness.needs_oxc_crates());
+        let is_own = |name: &&str| {
+            MinifierSpec::is_published(name)
+                && MinifierSpec::family_of(name).is_ok_and(|it| it == family)
+        };
+        // A package that lacks what shows the bug passes whether it is fixed or not.
+        let can_show = |name: &&str| {
+            !needs_crates || *name == "oxc" || MinifierSpec::package_of(name).is_none()
+        };
+        let passes = self
+            .replays
+            .iter()
+            .filter(|(_, it)| *it == "equivalent")
+            .map(|(name, _)| name.as_str());
+        let fails = self.failing_releases().chain(self.regressions.iter().map(String::as_str));
+        let named = (fails.filter(is_own).map(|it| (it, true)))
+            .chain(passes.filter(is_own).filter(can_show).map(|it| (it, false)));
+        let spans = self.history.get(&family.to_string()).into_iter().flatten();
+        let dated = spans.flat_map(|span| {
+            let fix = span.fixed_in.as_ref().filter(|_| !needs_crates);
+            [(Some(&span.first_bad), true), (fix, false)]
+        });
+        let named =
+            named.filter_map(|(name, fails)| Some((MinifierSpec::version_in(name)?, fails)));
+        named
+            .chain(dated.filter_map(|(version, fails)| Some((version?.parse().ok()?, fails))))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::verdict::FailureKind;
+
+    #[test]
+    fn only_a_verdict_on_the_newest_release_makes_it_live_or_fixed() {
+        let finding = |kind, replays: &[(&str, &str)]| {
+            let mut finding = Finding::for_tests("", kind);
+            finding
+                .replays
+                .extend(replays.iter().map(|(name, it)| (name.to_string(), it.to_string())));
+            finding
+        };
+        let (wrong, newest) = (FailureKind::WrongValue, "rolldown@1.6.0");
+        let findings = [
+            finding(wrong, &[("oxc@0.157.0", "equivalent"), (newest, "failed")]),
+            finding(wrong, &[("oxc@0.157.0", "failed"), (newest, "equivalent")]),
+            finding(wrong, &[("oxc@0.157.0", "failed"), ("terser@5.0.0", "equivalent")]),
+            finding(wrong, &[(newest, "skipped")]),
+            finding(FailureKind::Crash, &[(newest, "equivalent")]),
+        ];
+        let standings =
+            findings.each_ref().map(|it| Newest::of(&findings).standing(it).to_string());
+        assert_eq!(standings, ["live", "fixed", "unchecked", "unchecked", "unchecked"]);
+        assert_eq!([0, 1].map(|at| findings[at].newest_failing()), [newest, "oxc@0.157.0"]);
+    }
+}

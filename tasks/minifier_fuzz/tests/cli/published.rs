@@ -1,0 +1,77 @@
+//! The findings that the binary carries, and the other files that are derived from `findings/`.
+
+use crate::sandbox::{Outcome, Sandbox, column, in_crate};
+
+/// A bug of the embedded oxc that this project has published, in other words than its witness.
+const PUBLISHED: &str = "var b = 'unused'; console.log(Math.cbrt(-8));";
+const ID: &str = "oxc-97438d6b1e";
+const CARRIED: &str = "tasks/minifier_fuzz/data/published.jsonl";
+const REPORT: &str = "oxc-minifier-fuzzing.md";
+
+#[test]
+fn a_published_bug_has_its_stored_title_and_fails_the_run_unless_accepted() {
+    let sandbox = Sandbox::with(&[("a.js", PUBLISHED)]);
+    let stored = sandbox.json(&format!("show {ID}"), 0);
+    sandbox.run("reduce a.js --accept-published").text(0);
+    let text = sandbox.run("check a.js").text(1);
+    for wanted in [
+        "0 new, 0 known, 1 already published",
+        stored["title"].as_str().unwrap(),
+        "fixed by",
+        "is not the newest",
+    ] {
+        assert!(text.contains(wanted), "{wanted}: {text}");
+    }
+    let again = sandbox.json("check a.js --accept-published", 0);
+    assert_eq!(column(&again["findings"], "published_as"), [ID]);
+    assert_eq!(sandbox.list("findings", "oxc-"), [ID]);
+    assert!(sandbox.read(&format!("findings/{ID}/issue.md")).contains("already published"));
+}
+
+/// A package that claims to be oxc, and only gets `Math.cbrt` of `argument` wrong.
+fn wrong_oxc(argument: &str, version: &str) -> Sandbox {
+    let main = format!(
+        "exports.minifySync = (_, source, {{ compress }}) =>
+           ({{ code: compress === false ? source : source.replace('Math.cbrt({argument})', 'NaN') }});"
+    );
+    Sandbox::with(&[
+        ("a.js", &format!("console.log(Math.cbrt({argument}));")),
+        ("oxc/package.json", &format!(r#"{{"version": "{version}", "main": "main.js"}}"#)),
+        ("oxc/main.js", &main),
+    ])
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_published_bug_hides_neither_a_look_alike_nor_its_own_return() {
+    let line = "check a.js --minifier oxc@./oxc --accept-published";
+    assert!(wrong_oxc("-1", "0.146.0").run(line).text(0).contains("1 already published"));
+    assert!(wrong_oxc("1", "0.146.0").run(line).text(1).contains("1 new"));
+    assert!(wrong_oxc("-1", "0.200.0").run(line).text(1).contains("Regression: "));
+}
+
+#[test]
+fn the_report_and_the_carried_findings_are_not_stale() {
+    let mut command = Sandbox::new().command("digest --check");
+    assert_eq!(Outcome::of(command.current_dir(in_crate("../.."))).text(0), "");
+}
+
+#[test]
+fn digest_notices_a_change_and_keeps_the_prose() {
+    let page = std::fs::read_to_string(in_crate("../..").join(REPORT)).unwrap();
+    let sandbox = Sandbox::with(&[(REPORT, &page), (CARRIED, "")]);
+    sandbox.copy("tests/format-1/findings", "findings");
+    let record = "findings/oxc-1f04327430/finding.json";
+    let mut finding = sandbox.read_json(record);
+    for (verdict, counts) in [("equivalent", "| 0 | 1 | 0 |"), ("failed", "| 1 | 0 | 0 |")] {
+        finding["replays"]["rolldown@1.6.0"] = verdict.into();
+        sandbox.write(record, finding.to_string());
+        assert_eq!(sandbox.run("digest --check").text(1).lines().count(), 2);
+        sandbox.run("digest").text(0);
+        sandbox.run("digest --check").text(0);
+        let rebuilt = sandbox.read(REPORT);
+        assert!(rebuilt.contains(&format!("| oxc | 0.164.0 {counts}")), "{rebuilt}");
+        assert_eq!(rebuilt.contains("### 1. `delete` of a folded"), verdict == "failed");
+        assert_eq!(rebuilt.lines().last(), page.lines().last());
+    }
+}
