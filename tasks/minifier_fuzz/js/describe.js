@@ -14,6 +14,7 @@ export default function describer(engine, builtIns, onPromise) {
 
   const { apply, getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect;
   const { hasOwn, prototype: plainPrototype } = Object;
+  const { propertyIsEnumerable } = plainPrototype;
   const { isArray, prototype: arrayPrototype } = Array;
   const { stringify } = JSON;
   const { imul } = Math;
@@ -173,7 +174,7 @@ export default function describer(engine, builtIns, onPromise) {
   function isImplied(implied, key, value) {
     switch (key) {
       case "length": return implied !== "";
-      case "name": case "arguments": case "caller": return implied === "function";
+      case "name": return implied === "function";
       case "prototype": return implied === "function" && typeof value === "object" && value !== null && isBare(value);
       case "message": case "stack": return implied === "error";
       case "lastIndex": return value === 0;
@@ -198,6 +199,8 @@ export default function describer(engine, builtIns, onPromise) {
     let index = 0;
     for (let at = 0; at < own.length; at++) {
       const key = own[at];
+      // V8 walks the stack to fill these in.
+      if (implied === "function" && (key === "arguments" || key === "caller") && !apply(propertyIsEnumerable, value, [key])) continue;
       const field = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(value, key));
       if (!field.enumerable && isImplied(implied, key, field.value)) continue;
       if (fields) fields += ", ";

@@ -53,7 +53,11 @@ export default function install(engine, describer, supplyHost) {
   /** From then on an exception belongs to a generated call, and is not how the program ended. */
   let hasCalledExports = false;
 
+  /** In a shared realm, a function that reads each top-level `let`, `const` and `class`. @type {(() => unknown)[]} */
+  let readers = [];
+
   const host = supplyHost(record, threw);
+  Object.defineProperty(global, "$keep", { value: (/** @type {typeof readers} */ given) => void (readers = given) });
   Object.defineProperty(global, "$commonJs", { value: startCommonJs });
   Object.defineProperty(global, "$package", { value: surroundings });
   /** @type {Record<PropertyKey, unknown>} */
@@ -184,16 +188,22 @@ export default function install(engine, describer, supplyHost) {
       if (++timerRuns > MAX_TIMER_RUNS) exhausted = "out-of-fuel";
       return !exhausted && host.runTimer();
     },
+    /** Runs a script as indirect `eval`, so that `clean` can remove its globals. @type {(source: string, lexical: string[]) => void} */
+    runShared(source, lexical) {
+      let given = "";
+      for (let at = 0; at < lexical.length; at++) given += `() => ${lexical[at]},`;
+      evaluate(given ? `$keep([${given}]);\n${source}` : source);
+    },
     /**
      * Describes what the program leaves behind. Jobs must drain once more before `finish`.
      * @param {any} namespace A module's exports.
      * @param {string[]} lexical A script's top-level `let`, `const` and `class`.
-     * @param {(() => unknown)[]} [readers] Given in a shared realm, where those names are not global.
+     * @param {boolean} isShared Whether a script was run by `runShared`, so that those names are not global.
      */
-    describeBindings(namespace, lexical, readers) {
-      describeGlobals(!readers);
+    describeBindings(namespace, lexical, isShared) {
+      describeGlobals(!isShared);
       for (let at = 0; at < lexical.length; at++) {
-        describeBinding(`let ${lexical[at]}`, readers ? readers[at] : () => evaluate(lexical[at]));
+        describeBinding(`let ${lexical[at]}`, isShared ? readers[at] : () => evaluate(lexical[at]));
       }
       const exported = namespace ? ownKeys(namespace) : [];
       for (let at = 0; at < exported.length; at++) {

@@ -1,19 +1,31 @@
-// Runs each program in a fresh V8 context. Argument: the harness, as an expression.
+// Runs each program in a V8 context: a new one, or that of its session. Argument: the harness, as an expression.
 // Nothing here has a time limit: the fuzzer counts this process's CPU time and kills it.
 import { unescape } from "node:querystring";
 import { types } from "node:util";
 import vm from "node:vm";
 import { serve } from "./channel.js";
 
-/** @typedef {{source: string, goal: "script" | "module", prelude: string, modules: Modules, lexical: string[]}} Request */
+/** @typedef {{source: string, goal: "script" | "module", prelude: string, modules: Modules, lexical: string[], session: number | null}} Request */
 /** @typedef {{own: string, texts: Record<string, string>, links: Record<string, Record<string, string>>}} Modules */
 /** @typedef {ReturnType<typeof import("./harness.js").default>} Harness */
 
 const INLINE_MODULE = "data:text/javascript,";
 const install = new vm.Script(process.argv[1]);
 const drainJobs = () => new Promise(setImmediate);
+/** The fast pass, confirming and the current reduction have one each. */
+const MAX_SESSIONS = 3;
+/** The least recently used comes first. @type {Map<number | null, ReturnType<typeof newRealm>>} */
+const sessions = new Map();
 /** @type {Harness | undefined} */
 let current;
+
+function newRealm() {
+  // An ordinary global object, where Node offers one: the default has quirks of its own.
+  const context = vm.createContext(vm.constants?.DONT_CONTEXTIFY ?? Object.create(null));
+  /** @type {Harness} */
+  const harness = install.runInContext(context)({ isProxy: types.isProxy, isError: types.isNativeError });
+  return { context, harness };
+}
 
 /**
  * Only modules of the package, or spelt out in their specifier, can be imported.
@@ -57,20 +69,14 @@ function importer(context, harness, { texts, links }) {
 }
 
 /** @param {Request} request */
-async function run({ source, goal, prelude, modules, lexical }) {
-  // An ordinary global object, where Node offers one: the default has quirks of its own.
-  const context = vm.createContext(vm.constants?.DONT_CONTEXTIFY ?? Object.create(null));
-  /** @type {Harness} */
-  const harness = (current = install.runInContext(context)({ isProxy: types.isProxy, isError: types.isNativeError }));
+async function run({ source, goal, prelude, modules, lexical, session }) {
+  const isShared = session !== null;
+  const realm = sessions.get(session) ?? newRealm();
+  // It is put back only if it is left clean.
+  sessions.delete(session);
+  const { context, harness } = realm;
+  current = harness;
   const { declare, resolve, optionsFor } = importer(context, harness, modules);
-
-  let program;
-  try {
-    program = goal === "module" ? declare(modules.own, source) : new vm.Script(source, optionsFor(modules.own));
-    if (program instanceof vm.SourceTextModule) await program.link(resolve);
-  } catch (error) {
-    return { invalid: /** @type {Error} */ (error).message };
-  }
 
   /** @type {(script: vm.Script) => void} */
   const execute = (script) => {
@@ -81,18 +87,40 @@ async function run({ source, goal, prelude, modules, lexical }) {
       harness.threw(error);
     }
   };
-  let settled = program instanceof vm.Script;
+
+  let module, script;
+  try {
+    if (goal === "module") await (module = declare(modules.own, source)).link(resolve);
+    else if (!isShared) script = new vm.Script(source, optionsFor(modules.own));
+    else {
+      try {
+        harness.runShared(source, lexical);
+      } catch (error) {
+        // Compiling apart costs a second parse, so it is done only to explain a failure.
+        void new vm.Script(source);
+        harness.threw(error);
+      }
+    }
+  } catch (error) {
+    // Nothing has run.
+    if (isShared) sessions.set(session, realm);
+    return { invalid: /** @type {Error} */ (error).message };
+  }
+
+  let settled = !module;
   if (prelude) execute(new vm.Script(prelude));
-  if (program instanceof vm.Script) execute(program);
-  else program.evaluate().catch(harness.moduleThrew).then(() => (settled = true));
-  const namespace = program instanceof vm.Script ? undefined : program.namespace;
+  if (script) execute(script);
+  module?.evaluate().catch(harness.moduleThrew).then(() => (settled = true));
+  const namespace = module?.namespace;
   do await drainJobs();
   while (harness.nextTurn(namespace));
 
-  harness.describeBindings(namespace, lexical);
+  harness.describeBindings(namespace, lexical, isShared);
   await drainJobs();
   const trace = harness.finish();
   if (trace[4]) return { exhausted: trace[4] };
+  if (isShared && harness.clean()) sessions.set(session, realm);
+  if (sessions.size > MAX_SESSIONS) sessions.delete(/** @type {number} */ (sessions.keys().next().value));
   const [log, ending, bindings, missing] = [0, 1, 2, 3].map((part) => trace[part].toWellFormed());
   return { finished: { log, ending: ending + (settled ? "" : "never finished\n"), bindings, missing } };
 }

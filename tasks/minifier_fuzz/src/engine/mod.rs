@@ -67,7 +67,8 @@ impl<'a> Program<'a> {
         fuel: u32,
         session: Option<u64>,
     ) -> Self {
-        let session = session.filter(|_| prelude.is_empty());
+        // A realm keeps each module that it has imported, with its state.
+        let session = session.filter(|_| prelude.is_empty() && !source.contains(INLINE_MODULE));
         let program = Self {
             source: source.into(),
             goal,

@@ -28,7 +28,6 @@ pub struct QuickJs {
 /// Fields drop in order, and values must go before the runtime that owns them.
 struct Realm {
     harness: Harness,
-    indirect_eval: Persistent<Function<'static>>,
     context: Context,
     /// Below zero once the program has been interrupted.
     fuel: Rc<Cell<i64>>,
@@ -125,7 +124,7 @@ impl QuickJs {
             },
         )));
         let context = Context::full(&runtime)?;
-        let indirect_eval = context.with(|ctx| {
+        context.with(|ctx| {
             // SAFETY: this process wrote the bytecode, and `self` outlives every realm.
             let (module, _) =
                 unsafe { Module::load(ctx.clone(), &self.harness_bytecode) }?.eval()?;
@@ -135,33 +134,17 @@ impl QuickJs {
             engine.set("isProxy", Function::new(ctx.clone(), |value: Value| value.is_proxy()))?;
             engine.set("isError", Function::new(ctx.clone(), |value: Value| value.is_error()))?;
             engine.set("tracing", Function::new(ctx.clone(), tracing))?;
-            let indirect_eval: Function = ctx.globals().get("eval")?;
             let installed: Object = module.get::<_, Function>("default")?.call((engine,))?;
             harness.object.replace(Some(Persistent::save(&ctx, installed)));
-            rquickjs::Result::Ok(Persistent::save(&ctx, indirect_eval))
+            rquickjs::Result::Ok(())
         })?;
-        Ok(Realm { harness, indirect_eval, context, fuel, runs: 0 })
+        Ok(Realm { harness, context, fuel, runs: 0 })
     }
 }
 
 impl Engine for QuickJs {
     fn run(&mut self, program: &Program) -> Result<Run> {
-        // A realm keeps each module that it has imported, with its state.
-        let session = program.session.filter(|_| !program.source.contains(INLINE_MODULE));
-        match self.run_in(session, program)? {
-            // Its top-level `let` could not be read.
-            Run::Finished(trace)
-                if session.is_some() && !trace.ending.is_empty() && !program.lexical.is_empty() =>
-            {
-                self.run_in(None, program)
-            }
-            run => Ok(run),
-        }
-    }
-}
-
-impl QuickJs {
-    fn run_in(&mut self, session: Option<u64>, program: &Program) -> Result<Run> {
+        let session = program.session;
         let mut realm = match self.shared.take_if(|(current, _)| Some(*current) == session) {
             Some((_, realm)) => realm,
             None => measure(Phase::MakeContexts, || self.new_realm())
@@ -198,7 +181,7 @@ impl Realm {
             method("threw")?.call::<_, ()>((ctx.catch(),))?;
         }
 
-        let (mut module, mut readers) = (None, shared.then(Vec::new));
+        let mut module = None;
         if program.goal == Goal::Module {
             let Ok(declared) =
                 Module::declare(ctx.clone(), &*program.modules.own, &*program.source)
@@ -207,9 +190,7 @@ impl Realm {
             };
             let Ok(evaluated) = declared.eval() else { return invalid() };
             module = Some(evaluated);
-        } else if let Ok(given) = self.start_script(ctx, program, shared) {
-            readers = given;
-        } else {
+        } else if self.run_script(ctx, program, shared).is_err() {
             let error = ctx.catch();
             // Compiling apart costs a second parse, so it is done only to explain a failure.
             if eval_script(ctx, &program.source, qjs::JS_EVAL_FLAG_COMPILE_ONLY).is_err() {
@@ -237,7 +218,7 @@ impl Realm {
         if self.fuel.get() >= 0 {
             self.fuel.set(i64::MAX);
         }
-        method("describeBindings")?.call::<_, ()>((namespace, program.lexical.clone(), readers))?;
+        method("describeBindings")?.call::<_, ()>((namespace, program.lexical.clone(), shared))?;
         self.drain_jobs(ctx);
         let parts: Vec<rquickjs::String> = method("finish")?.call(())?;
         let part = |index: usize| lossy(&parts[index]);
@@ -258,18 +239,12 @@ impl Realm {
         }
     }
 
-    /// In a shared realm, returns a function that reads each top-level `let`, `const` and `class`.
-    fn start_script<'js>(
-        &self,
-        ctx: &Ctx<'js>,
-        Program { source, lexical, .. }: &Program,
-        shared: bool,
-    ) -> rquickjs::Result<Option<Vec<Function<'js>>>> {
-        if !shared {
-            return eval_script(ctx, source, 0).map(|()| None);
+    fn run_script(&self, ctx: &Ctx, program: &Program, shared: bool) -> rquickjs::Result<()> {
+        let Program { source, lexical, .. } = program;
+        match shared {
+            true => self.harness.method(ctx, "runShared")?.call((&**source, lexical.clone())),
+            false => eval_script(ctx, source, 0),
         }
-        let readers: String = lexical.iter().map(|name| format!("() => {name},")).collect();
-        self.indirect_eval.clone().restore(ctx)?.call((format!("{source}\n;[{readers}]"),))
     }
 }
 

@@ -11,12 +11,15 @@ use crate::verdict::Skip;
 pub const QUICKJS_ROLE: &str = "quickjs";
 const V8_WORKER: &str = include_str!("../../js/v8-worker.js");
 /// Node is slow to free contexts, and never frees one that held a module.
-const RUNS_PER_NODE: u32 = 300;
+const CONTEXTS_PER_NODE: u64 = 300;
+/// This many runs in a shared context leave about as much behind as one context does.
+const RUNS_PER_CONTEXT: u64 = 50;
 
 pub struct Remote {
     server: Server,
-    runs_per_process: u32,
-    runs: u32,
+    /// Counted in runs that share a context.
+    runs_per_process: u64,
+    runs: u64,
     /// Fuel is not burnt inside a built-in, so an engine that counts it has a time limit too.
     counts_fuel: bool,
 }
@@ -25,7 +28,7 @@ impl Remote {
     pub fn quickjs() -> Self {
         Self {
             server: Server::new(|| own_worker(QUICKJS_ROLE)),
-            runs_per_process: u32::MAX,
+            runs_per_process: u64::MAX,
             runs: 0,
             counts_fuel: true,
         }
@@ -40,14 +43,16 @@ impl Remote {
             "--single-threaded-gc",
         ];
         let server = Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&harness()])));
-        Self { server, runs_per_process: RUNS_PER_NODE, runs: 0, counts_fuel: false }
+        let runs_per_process = CONTEXTS_PER_NODE * RUNS_PER_CONTEXT;
+        Self { server, runs_per_process, runs: 0, counts_fuel: false }
     }
 }
 
 impl Engine for Remote {
     fn run(&mut self, program: &Program) -> Result<Run> {
-        self.runs += 1;
-        if self.runs.is_multiple_of(self.runs_per_process) {
+        self.runs += if program.session.is_some() { 1 } else { RUNS_PER_CONTEXT };
+        if self.runs > self.runs_per_process {
+            self.runs = 0;
             self.server.stop();
         }
         // Several times what QuickJS takes to burn the fuel.

@@ -11,6 +11,8 @@ use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// Output may be slower than its input, but not by this much.
 const OUTPUT_FUEL_FACTOR: u32 = 4;
+/// Other sessions count from 1.
+const CONFIRMING_SESSION: u64 = 0;
 
 pub(super) fn program<'a>(case: &'a Case, source: &'a str, config: JudgeConfig) -> Program<'a> {
     Program::new(source, case.goal, &case.prelude, config.fuel, config.session)
@@ -74,6 +76,7 @@ impl Judge {
         config: JudgeConfig,
     ) -> Result<Comparison> {
         if let (V8Use::Only, Some(v8)) = (config.v8_use, &mut self.v8) {
+            self.remarks.count(Remark::RanOnV8);
             return Ok(compare(v8.as_mut(), case, minified, config)?.seen_by(Evidence::V8));
         }
         let first =
@@ -98,8 +101,18 @@ impl Judge {
             let needs_engine = first.verdict.failure().is_some_and(|it| it.kind.needs_engine());
             return Ok(if needs_engine && unreliable() { Skip::NeedsV8.into() } else { first });
         };
-        let second = compare(v8.as_mut(), case, minified, config)?;
         self.remarks.count(Remark::RanOnV8);
+        // A new realm costs V8 twenty runs, and a shared one cannot agree with QuickJS by accident.
+        if let Some(seen) = first.verdict.failure().filter(|_| config.confirms_in_shared_realm) {
+            let shared = JudgeConfig { session: Some(CONFIRMING_SESSION), ..config };
+            let second = compare(v8.as_mut(), case, minified, shared)?;
+            if second.verdict.failure().is_some_and(|it| {
+                (it.kind, &it.expected, &it.actual) == (seen.kind, &seen.expected, &seen.actual)
+            }) {
+                return Ok(second.seen_by(Evidence::BothEngines));
+            }
+        }
+        let second = compare(v8.as_mut(), case, minified, config)?;
         Ok(match (&first.verdict, &second.verdict) {
             // V8 takes some text that the specification does not, and a minifier need not.
             (

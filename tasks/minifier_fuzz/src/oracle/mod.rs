@@ -62,6 +62,8 @@ pub struct JudgeConfig {
     pub v8_use: V8Use,
     /// See [`crate::engine::Program::new`].
     pub session: Option<u64>,
+    /// Whether V8 may confirm in a shared realm what QuickJS has seen.
+    pub confirms_in_shared_realm: bool,
     pub fuel: u32,
     /// How long the minifier may take over a small input.
     pub timeout: Duration,

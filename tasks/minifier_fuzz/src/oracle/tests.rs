@@ -9,6 +9,7 @@ use crate::verdict::Evidence;
 
 pub(super) const CONFIG: JudgeConfig = JudgeConfig {
     v8_use: V8Use::ToConfirm,
+    confirms_in_shared_realm: false,
     session: None,
     fuel: 100,
     timeout: Duration::from_secs(10),

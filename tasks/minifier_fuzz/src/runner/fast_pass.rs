@@ -1,4 +1,4 @@
-//! A quick first look at generated cases, on QuickJS in one shared realm.
+//! A quick first look at generated cases, in one shared realm.
 //!
 //! It can only pass a case. Anything else is a suspect, and is judged again from the start.
 
@@ -33,6 +33,8 @@ pub struct Batch {
 pub struct Sorted {
     passed: Tally,
     suspects: Vec<u64>,
+    /// QuickJS is known to run these wrongly, so V8 takes the first look.
+    for_v8: Vec<u64>,
     costs: Costs,
 }
 
@@ -58,7 +60,7 @@ impl FastPass {
     ) -> Result<Vec<u64>> {
         let (plan, v8_at_hand) = (triager.plan.clone(), triager.judge.v8.is_some());
         let batch = Batch { plan, seeds, v8_at_hand, session: self.session };
-        let sorted = match &mut self.worker {
+        let mut sorted = match &mut self.worker {
             None => batch.sort(&mut triager.judge, source)?,
             Some(worker) => match worker.ask(&batch, 4 * batch.plan.timeout)? {
                 Reply::Answer(sorted) => sorted,
@@ -66,6 +68,10 @@ impl FastPass {
                 Reply::Died(_) | Reply::TimedOut => return Ok(batch.seeds),
             },
         };
+        for seed in std::mem::take(&mut sorted.for_v8) {
+            batch.look(&mut triager.judge, source, seed, V8Use::Only, &mut sorted)?;
+        }
+        sorted.suspects.sort_unstable();
         (judged.passed, judged.costs) = (sorted.passed, sorted.costs);
         Ok(sorted.suspects)
     }
@@ -75,28 +81,43 @@ impl Batch {
     pub fn sort(&self, judge: &mut Judge, source: &Source) -> Result<Sorted> {
         let mut sorted = Sorted::default();
         for &seed in &self.seeds {
-            // What came before is about another case.
-            judge.remarks = Remarks::default();
-            if source.case(seed).map_or(Ok(false), |case| self.passes(judge, case))? {
-                sorted.passed.equivalent += 1;
-                sorted.passed.remarks.add(&judge.remarks);
-            } else {
-                sorted.suspects.push(seed);
-            }
+            self.look(judge, source, seed, V8Use::Never, &mut sorted)?;
         }
         sorted.costs = Costs::take();
         Ok(sorted)
     }
 
-    fn passes(&self, judge: &mut Judge, case: Case) -> Result<bool> {
-        let plan = &self.plan;
-        let needs_v8 = self.v8_at_hand
-            && !plan.invariants
-            && plan.config().v8_use == V8Use::WhereUnreliable
-            && measure(Phase::Parse, || syntax::quickjs_is_unreliable(&case.source, case.goal));
-        let config =
-            JudgeConfig { v8_use: V8Use::Never, session: Some(self.session), ..plan.config() };
-        Ok(!needs_v8 && ask_oracles(judge, plan, case, config)?.verdict == Verdict::Equivalent)
+    fn look(
+        &self,
+        judge: &mut Judge,
+        source: &Source,
+        seed: u64,
+        v8_use: V8Use,
+        sorted: &mut Sorted,
+    ) -> Result<()> {
+        // What came before is about another case.
+        judge.remarks = Remarks::default();
+        match source.case(seed) {
+            Ok(case) if v8_use == V8Use::Never && self.needs_v8(&case) => sorted.for_v8.push(seed),
+            Ok(case) if self.passes(judge, case.clone(), v8_use)? => {
+                sorted.passed.equivalent += 1;
+                sorted.passed.remarks.add(&judge.remarks);
+            }
+            _ => sorted.suspects.push(seed),
+        }
+        Ok(())
+    }
+
+    fn needs_v8(&self, case: &Case) -> bool {
+        self.v8_at_hand
+            && !self.plan.invariants
+            && self.plan.config().v8_use == V8Use::WhereUnreliable
+            && measure(Phase::Parse, || syntax::quickjs_is_unreliable(&case.source, case.goal))
+    }
+
+    fn passes(&self, judge: &mut Judge, case: Case, v8_use: V8Use) -> Result<bool> {
+        let config = JudgeConfig { v8_use, session: Some(self.session), ..self.plan.config() };
+        Ok(ask_oracles(judge, &self.plan, case, config)?.verdict == Verdict::Equivalent)
     }
 }
 
@@ -121,7 +142,7 @@ mod tests {
     /// Whether the fast pass passes `case`, and whether it is right when run as a real global script.
     fn both_ways(judge: &mut Judge, case: Case) -> (bool, bool) {
         let real = judge.ask(&[Oracle::Behaviour], &case, batch().plan.config()).unwrap();
-        (batch().passes(judge, case).unwrap(), real == Verdict::Equivalent)
+        (batch().passes(judge, case, V8Use::Never).unwrap(), real == Verdict::Equivalent)
     }
 
     #[test]

@@ -10,9 +10,17 @@ use super::parse::with_tree;
 use crate::case::Goal;
 
 /// The only ways to learn that a global can be deleted, to see a top-level `let` from other code,
-/// or to make a global that is not enumerable.
-const WAYS_TO_TELL_EVAL: &[&str] =
-    &["delete", "eval", "Function", ".constructor", "Descriptor", "definePropert", "__define"];
+/// to make a global that is not enumerable, or to ask which script is running.
+const WAYS_TO_TELL_EVAL: &[&str] = &[
+    "delete",
+    "eval",
+    "Function",
+    ".constructor",
+    "Descriptor",
+    "definePropert",
+    "__define",
+    "import",
+];
 
 /// What `js/host.js` adds to the language's own globals.
 const SUPPLIED: &[&str] = &[
@@ -59,6 +67,7 @@ pub fn top_level(script: &str) -> Result<TopLevel, String> {
         // Strict `eval` keeps its variables to itself.
         let runs_alike_as_eval = !(shadows_built_in
             || program.has_use_strict_directive()
+            || program.hashbang.is_some()
             || WAYS_TO_TELL_EVAL.iter().any(|way| script.contains(way)));
         TopLevel { lexical, runs_alike_as_eval }
     })

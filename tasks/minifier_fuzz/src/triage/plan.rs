@@ -107,6 +107,7 @@ impl Plan {
         JudgeConfig {
             v8_use,
             session: None,
+            confirms_in_shared_realm: self.may_share_realms(),
             fuel: if self.has_seeds() { GENERATED_FUEL } else { GIVEN_FUEL },
             timeout: self.timeout,
             contexts: self.origin == Origin::Generated(Mode::Contexts),
