@@ -1,5 +1,7 @@
 //! One job's share of a campaign: a batch of cases, judged and filed.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::Campaign;
@@ -61,14 +63,8 @@ impl Campaign {
             let id = self.store.id_for_unreduced(&witness)?;
             return Ok(vec![Sighting { id, number, witness: Some(witness) }]);
         }
-        let mut sightings = Vec::<Sighting>::new();
-        for reduced in known.reduce(&mut job.triager, &witness)? {
-            // Stored at once: an earlier batch may hold up the count for minutes.
-            let id = known.file(&mut job.triager, reduced)?;
-            if sightings.iter().all(|sighting| sighting.id != id) {
-                sightings.push(Sighting { id, number, witness: None });
-            }
-        }
-        Ok(sightings)
+        // Stored at once: an earlier batch may hold up the count for minutes.
+        let ids = BTreeSet::from_iter(known.record(&mut job.triager, &witness)?);
+        Ok(ids.into_iter().map(|id| Sighting { id, number, witness: None }).collect())
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Finding, Store, published};
 use crate::case::Case;
@@ -11,6 +12,9 @@ use crate::minifier::{Family, MinifierSpec};
 use crate::process::{Phase, measure};
 use crate::triage::{Blame, Constraints, Likeness, RightOutput, Triager, Witness};
 use crate::verdict::{BadInput, Failure, FailureKind, Oracle, Verdict, is_wrong};
+
+/// One failure in this many is reduced in full even if it is recognised, and so may add a variant.
+const REDUCED_IN_FULL: u64 = 8;
 
 /// The findings of a store, as they stand on the one build that a run tests.
 pub struct KnownBugs<'a> {
@@ -37,6 +41,48 @@ struct Entry {
 impl<'a> KnownBugs<'a> {
     pub fn new(store: &'a Store, base: Option<&'a MinifierSpec>) -> Self {
         Self { store, base, entries: Mutex::default(), published: Mutex::default() }
+    }
+
+    /// Reduces and files `witness`, and returns the findings that it counts under. A generated
+    /// program is reduced only until nothing is left of it but the constructs of a known finding.
+    pub fn record(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<String>> {
+        let shapes = self.recognisable(triager, witness)?;
+        let is_recognised = |it: &Witness| !shapes.is_empty() && shapes.contains(&it.shape_id());
+        let reduced = match shapes.is_empty() {
+            true => self.reduce(triager, witness)?,
+            false => triager.shrink(witness, Constraints::until(&is_recognised))?,
+        };
+        let mut ids = Vec::new();
+        for witness in reduced {
+            if !is_recognised(&witness) {
+                ids.push(self.file(triager, witness)?);
+                continue;
+            }
+            let id = self.identify(triager, witness.clone())?;
+            if self.store.find(&id)?.is_some_and(|finding| finding.is_known()) {
+                self.note_regression(&id, &triager.minifier)?;
+                ids.push(id);
+                continue;
+            }
+            for witness in self.reduce(triager, &witness)? {
+                ids.push(self.file(triager, witness)?);
+            }
+        }
+        Ok(ids)
+    }
+
+    /// The shapes at which the reduction of `witness` may stop. A build that may have a new bug
+    /// with an old look has none.
+    fn recognisable(&self, triager: &Triager, witness: &Witness) -> Result<BTreeSet<String>> {
+        let may_stop = triager.plan.has_seeds()
+            && self.base.is_none()
+            && MinifierSpec::is_published(&witness.minifier)
+            && !xxh3_64(witness.input.source.as_bytes()).is_multiple_of(REDUCED_IN_FULL);
+        let entries = self.entries()?;
+        let known = entries.values().filter(|Entry { finding, .. }| {
+            may_stop && finding.is_known() && finding.has_record_of(witness)
+        });
+        Ok(known.flat_map(|entry| entry.shapes.iter().cloned()).collect())
     }
 
     /// Reduces `witness` without sliding from a bug of this build into an older one, which the

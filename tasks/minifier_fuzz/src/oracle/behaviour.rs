@@ -133,6 +133,16 @@ impl Judge {
         })
     }
 
+    /// Whether a generated input that may loop needs much more fuel than the last. V8 would take a timeout and a
+    /// restart to tell.
+    pub fn is_endless(&mut self, case: &Case, config: JudgeConfig) -> Result<bool> {
+        let config = JudgeConfig { fuel: 2 * self.fuel_used + 2, ..config };
+        Ok(config.session.is_some()
+            && ["for", "while"].iter().any(|keyword| case.source.contains(keyword))
+            && self.quickjs.run(&program(case, &case.source, config))?
+                == Run::Exhausted(Skip::OutOfFuel))
+    }
+
     /// Whether a second run of the input gives the trace that `failure` expects.
     pub fn is_deterministic(
         &mut self,

@@ -70,6 +70,17 @@ const STAGES: &[&[Pass]] = &[
     ],
 ];
 
+/// How many of the stages only cut text away.
+const CUTTING_STAGES: usize = 2;
+
+/// How far a reduction has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Cutting,
+    /// No statement or operand could go any more, and what is left is being rewritten.
+    Rewriting,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     Keep,
@@ -80,17 +91,21 @@ pub enum Answer {
 
 #[cfg(test)]
 pub fn reduce(source: &str, goal: Goal, interesting: &mut dyn FnMut(&str) -> bool) -> String {
-    reduce_until(source, goal, &mut |text| {
+    reduce_until(source, goal, &mut |text, _| {
         if interesting(text) { Answer::Keep } else { Answer::Reject }
     })
 }
 
 /// Shrinks `source`, which `judge` would keep. Each candidate that it keeps becomes the best so
 /// far, and the last one is the result.
-pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Answer) -> String {
-    let stopped = Cell::new(false);
+pub fn reduce_until(
+    source: &str,
+    goal: Goal,
+    judge: &mut dyn FnMut(&str, Progress) -> Answer,
+) -> String {
+    let (stopped, progress) = (Cell::new(false), Cell::new(Progress::Cutting));
     let interesting = &mut |text: &str| {
-        let answer = if stopped.get() { Answer::Stop } else { judge(text) };
+        let answer = if stopped.get() { Answer::Stop } else { judge(text, progress.get()) };
         stopped.set(answer == Answer::Stop);
         answer == Answer::Keep
     };
@@ -102,7 +117,7 @@ pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Ans
     }
     let Some(outline) = outline else { return text };
     let mut search = Search::new(outline, interesting, &stopped);
-    while run_stages(&mut search) && search.forget_failed_edits() {}
+    while run_stages(&mut search, &progress) && search.forget_failed_edits() {}
     literals::number_empty_logs(&mut search);
     print::drop_parentheses(&mut search);
     rename::canonically(&mut search);
@@ -111,9 +126,12 @@ pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Ans
 }
 
 /// Returns whether anything was kept.
-fn run_stages(search: &mut Search) -> bool {
+fn run_stages(search: &mut Search, progress: &Cell<Progress>) -> bool {
     let (mut stage, mut progressed) = (0, false);
     while let Some(passes) = STAGES.get(stage) {
+        if stage == CUTTING_STAGES {
+            progress.set(Progress::Rewriting);
+        }
         let kept = sweep(search, passes);
         progressed |= kept;
         stage = if kept { 0 } else { stage + 1 };

@@ -3,24 +3,16 @@
 use std::collections::BTreeSet;
 
 use javascript_globals::{GLOBALS, GLOBALS_BUILTIN};
-use oxc_ast::ast::Statement;
+use oxc_ast::ast::*;
+use oxc_ast_visit::{Visit, walk};
 
 use super::outline::{NodeKind, Outline, Role};
 use super::parse::with_tree;
 use crate::case::Goal;
 
-/// The only ways to learn that a global can be deleted, to see a top-level `let` from other code,
-/// to make a global that is not enumerable, or to ask which script is running.
-const WAYS_TO_TELL_EVAL: &[&str] = &[
-    "delete",
-    "eval",
-    "Function",
-    ".constructor",
-    "Descriptor",
-    "definePropert",
-    "__define",
-    "import",
-];
+/// With the global object, the only ways to learn that a global can be deleted, or to make one that
+/// is not enumerable.
+const REFLECTION: &[&str] = &["delete", "Descriptor", "definePropert", "__define"];
 
 /// What `js/host.js` adds to the language's own globals.
 const SUPPLIED: &[&str] = &[
@@ -39,6 +31,58 @@ pub struct TopLevel {
     pub lexical: Vec<String>,
     /// Whether indirect `eval` runs the text exactly as a global script would.
     pub runs_alike_as_eval: bool,
+}
+
+/// What a script has that could tell indirect `eval` from a global script.
+#[derive(Default)]
+struct Ways {
+    /// It deletes a name, or has other code look at its top-level `let` or at who imports.
+    tell_eval: bool,
+    reach_global_object: bool,
+    reflect: bool,
+}
+
+impl Ways {
+    fn note(&mut self, word: &str) {
+        self.tell_eval |= matches!(word, "eval" | "Function" | "constructor");
+        self.reach_global_object |= word == "globalThis";
+        self.reflect |= word.len() > 5 && REFLECTION.iter().any(|way| word.contains(way));
+    }
+}
+
+impl<'a> Visit<'a> for Ways {
+    fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
+        self.note(&name.name);
+    }
+
+    fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
+        self.note(&member.property.name);
+        walk::walk_static_member_expression(self, member);
+    }
+
+    fn visit_string_literal(&mut self, string: &StringLiteral<'a>) {
+        self.note(&string.value);
+    }
+
+    fn visit_template_element(&mut self, text: &TemplateElement<'a>) {
+        self.note(&text.value.raw);
+    }
+
+    fn visit_this_expression(&mut self, _: &ThisExpression) {
+        self.reach_global_object = true;
+    }
+
+    fn visit_import_expression(&mut self, _: &ImportExpression<'a>) {
+        self.tell_eval = true;
+    }
+
+    fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
+        if unary.operator == UnaryOperator::Delete {
+            self.reflect = true;
+            self.tell_eval |= unary.argument.without_parentheses().is_identifier_reference();
+        }
+        walk::walk_unary_expression(self, unary);
+    }
 }
 
 /// Whether every realm has a global of this name.
@@ -64,11 +108,14 @@ pub fn top_level(script: &str) -> Result<TopLevel, String> {
             lexical.extend(names.iter().filter(|_| is_lexical).map(|it| it.name.to_string()));
         }
         lexical.sort();
+        let mut ways = Ways::default();
+        ways.visit_program(program);
         // Strict `eval` keeps its variables to itself.
         let runs_alike_as_eval = !(shadows_built_in
             || program.has_use_strict_directive()
             || program.hashbang.is_some()
-            || WAYS_TO_TELL_EVAL.iter().any(|way| script.contains(way)));
+            || ways.tell_eval
+            || ways.reach_global_object && ways.reflect);
         TopLevel { lexical, runs_alike_as_eval }
     })
 }

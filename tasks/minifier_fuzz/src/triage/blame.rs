@@ -80,7 +80,7 @@ impl Triager {
             && !self.judge.minifier.coverage(&[request])?.is_empty()
         {
             let mut near_misses = Vec::new();
-            reduce_until(&case.source, case.goal, &mut |text| {
+            reduce_until(&case.source, case.goal, &mut |text, _| {
                 near_misses.push(case.with_source(text));
                 if near_misses.len() < KEPT_PASSING { Answer::Reject } else { Answer::Stop }
             });

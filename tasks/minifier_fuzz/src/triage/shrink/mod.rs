@@ -4,6 +4,8 @@ mod policy;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
+
 use anyhow::Result;
 
 use self::policy::{OtherBugs, SIMPLIFICATIONS, is_plain_wrong_value, is_same_failure};
@@ -14,7 +16,7 @@ use crate::case::{Case, Goal};
 use crate::minifier::Family;
 use crate::oracle::{JudgeConfig, V8Use};
 use crate::process::{Phase, measure};
-use crate::reduce::Answer;
+use crate::reduce::{Answer, Progress};
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind};
 
@@ -32,11 +34,17 @@ pub struct Constraints<'a> {
     pub keep_options: bool,
     /// Asked of each candidate that fails.
     pub condition: Option<Condition<'a>>,
+    /// Asked of each smaller witness once nothing more can be cut from it. True ends the reduction.
+    pub is_enough: Option<&'a dyn Fn(&Witness) -> bool>,
 }
 
 impl<'a> Constraints<'a> {
     pub fn keeping(condition: Condition<'a>) -> Self {
-        Self { condition: Some(condition), keep_options: false }
+        Self { condition: Some(condition), ..Self::default() }
+    }
+
+    pub fn until(is_enough: &'a dyn Fn(&Witness) -> bool) -> Self {
+        Self { is_enough: Some(is_enough), ..Self::default() }
     }
 }
 
@@ -66,8 +74,10 @@ impl Triager {
         let condition = |_: &mut Self, case: &Case, _: &Failure| {
             Ok(goal_by_extension || case.goal != Goal::Module || syntax::is_module(&case.source))
         };
-        let mut all =
-            self.shrink(witness, Constraints { keep_options: true, condition: Some(&condition) })?;
+        let mut all = self.shrink(
+            witness,
+            Constraints { keep_options: true, ..Constraints::keeping(&condition) },
+        )?;
         let mut simplest = Vec::new();
         for each in &all {
             simplest.extend(self.shrink(each, Constraints::default())?);
@@ -87,7 +97,16 @@ impl Triager {
         self.relatives.start_with(&witness.case);
         let (full, quick) = self.configs_for(&witness.failure);
         let (best, others) = (Failing::of(witness), OtherBugs::default());
-        let mut shrinker = Shrinker { triager: self, constraints, best, full, quick, others };
+        let mut shrinker = Shrinker {
+            triager: self,
+            witness,
+            constraints,
+            best,
+            full,
+            quick,
+            others,
+            allowed: None,
+        };
         let mut budget = ReductionBudget::new(MEGABYTES, SECONDS);
         shrinker.minimise(&mut budget)?;
         let Shrinker { best, others, .. } = shrinker;
@@ -120,37 +139,61 @@ impl Triager {
 
 struct Shrinker<'t> {
     triager: &'t mut Triager,
+    witness: &'t Witness,
     constraints: Constraints<'t>,
     best: Failing,
     full: JudgeConfig,
     quick: JudgeConfig,
     others: OtherBugs,
+    /// The assumptions that `witness` breaks itself, once that has mattered.
+    allowed: Option<Assumptions>,
 }
 
 impl Shrinker<'_> {
     fn minimise(&mut self, budget: &mut ReductionBudget) -> Result<()> {
-        let start = self.best.clone();
-        // Drifting into what other minifiers assume would trade this bug for a doubtful one.
-        let allowed = self.broken(&start, COMMON)?.unwrap_or_default();
         self.choose_quick_config()?;
         // Confirming only the result is many times cheaper, and nearly always enough.
-        self.descend(budget, |this, case| this.fails_alike(case, this.quick))?;
-        if let Some(confirmed) = self.confirm(self.best.case.clone(), allowed)? {
+        let steps = RefCell::new(vec![self.best.clone()]);
+        self.descend(budget, |this, case| {
+            let failing = this.fails_alike(case, this.quick)?;
+            steps.borrow_mut().extend(failing.clone());
+            Ok(failing)
+        })?;
+        if let Some(confirmed) = self.confirm(self.best.case.clone())? {
             self.best = confirmed;
         } else {
-            (self.best, self.quick.session) = (start, None);
+            self.go_back(steps.into_inner())?;
+            // A candidate may have changed the built-ins.
+            self.quick.session = self.quick.session.map(|_| self.triager.new_session());
             self.descend(budget, |this, case| match this.fails_alike(case, this.quick)? {
-                Some(failing) => this.confirm(failing.case, allowed),
+                Some(failing) => this.confirm(failing.case),
                 None => Ok(None),
             })?;
         }
-        if self.triager.plan.has_seeds() {
-            self.show_as_wrong_value(budget, allowed)?;
+        if self.triager.plan.has_seeds() && !self.is_enough() {
+            self.show_as_wrong_value(budget)?;
+        }
+        Ok(())
+    }
+
+    /// Returns to a step that is confirmed while its successor is not. The first is, and the last is not.
+    fn go_back(&mut self, steps: Vec<Failing>) -> Result<()> {
+        let (mut good, mut bad) = (0, steps.len() - 1);
+        self.best = steps[good].clone();
+        while good + 1 < bad {
+            let middle = good.midpoint(bad);
+            match self.confirm(steps[middle].case.clone())? {
+                Some(confirmed) => (good, self.best) = (middle, confirmed),
+                None => bad = middle,
+            }
         }
         Ok(())
     }
 
     fn fails(&mut self, case: Case, config: JudgeConfig) -> Result<Option<Failing>> {
+        if config.v8_use == V8Use::Only && self.triager.judge.is_endless(&case, config)? {
+            return Ok(None);
+        }
         let failing = self.triager.fails_like(&self.best.failure, case, config)?;
         Ok(match (failing, self.constraints.condition) {
             (Some(it), Some(condition)) if !condition(self.triager, &it.case, &it.failure)? => None,
@@ -177,12 +220,22 @@ impl Shrinker<'_> {
         Ok(self.triager.judge.breaches(case, failure, among, self.full)?.ok().map(|it| it.broken))
     }
 
-    fn confirm(&mut self, case: Case, allowed: Assumptions) -> Result<Option<Failing>> {
+    /// Drifting into what other minifiers assume would trade this bug for a doubtful one.
+    fn confirm(&mut self, case: Case) -> Result<Option<Failing>> {
         let Some(failing) = self.fails_alike(case, self.full)? else { return Ok(None) };
-        Ok(self
-            .broken(&failing, COMMON)?
-            .is_some_and(|now| allowed.is_superset(now))
-            .then_some(failing))
+        let Some(broken) = self.broken(&failing, COMMON)? else { return Ok(None) };
+        if !broken.is_empty() && self.allowed.is_none() {
+            let start = Failing::of(self.witness);
+            self.allowed = Some(self.broken(&start, COMMON)?.unwrap_or_default());
+        }
+        Ok(self.allowed.unwrap_or_default().is_superset(broken).then_some(failing))
+    }
+
+    fn is_enough(&self) -> bool {
+        self.constraints.is_enough.is_some_and(|is_enough| {
+            let Failing { case, failure } = self.best.clone();
+            is_enough(&Witness { case, failure, reduced: true, ..self.witness.clone() })
+        })
     }
 
     /// The cheapest way of running that shows the failure as the verdict saw it.
@@ -206,11 +259,7 @@ impl Shrinker<'_> {
 
     /// A lost throw or a wrong global is often a lost effect or a wrong value in disguise. If a
     /// smaller part of the witness shows that, it joins the other witnesses of its cause.
-    fn show_as_wrong_value(
-        &mut self,
-        budget: &mut ReductionBudget,
-        allowed: Assumptions,
-    ) -> Result<()> {
+    fn show_as_wrong_value(&mut self, budget: &mut ReductionBudget) -> Result<()> {
         let start = self.best.clone();
         if start.failure.kind == FailureKind::WrongValue || !start.failure.kind.is_behaviour() {
             return Ok(());
@@ -219,7 +268,7 @@ impl Shrinker<'_> {
             Ok(this.fails(case, this.quick)?.filter(|it| is_plain_wrong_value(&it.failure)))
         })?;
         if self.best.case != start.case {
-            self.best = self.confirm(self.best.case.clone(), allowed)?.unwrap_or(start);
+            self.best = self.confirm(self.best.case.clone())?.unwrap_or(start);
         }
         Ok(())
     }
@@ -230,7 +279,7 @@ impl Shrinker<'_> {
         budget: &mut ReductionBudget,
         attempt: impl Fn(&mut Self, Case) -> Result<Option<Failing>>,
     ) -> Result<()> {
-        let step = |this: &mut Self, case: Case| {
+        let step = |this: &mut Self, case: Case| -> Result<Answer> {
             let Some(failing) = attempt(this, case)? else { return Ok(Answer::Reject) };
             this.best = failing;
             Ok(Answer::Keep)
@@ -245,7 +294,18 @@ impl Shrinker<'_> {
             if round > 0 && !simplified {
                 break;
             }
-            budget.search(&self.best.case.clone(), |case| step(self, case))?;
+            let mut is_checked = false;
+            budget.search(&self.best.case.clone(), |case, progress| {
+                if progress == Progress::Rewriting && !is_checked {
+                    is_checked = true;
+                    if self.is_enough() {
+                        return Ok(Answer::Stop);
+                    }
+                }
+                let answer = step(self, case)?;
+                is_checked &= answer != Answer::Keep;
+                Ok(answer)
+            })?;
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ fn a_search_that_runs_out_is_cut_short_and_says_so() {
     let (mut budget, mut tried) = (ReductionBudget::new(1, 3600), 0);
     let case =
         Case::default().with_source(&(0..9000).map(|it| format!("f({it});")).collect::<String>());
-    let reject = |_| {
+    let reject = |_, _| {
         tried += 1;
         Ok(Answer::Reject)
     };
