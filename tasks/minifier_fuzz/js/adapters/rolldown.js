@@ -17,12 +17,14 @@ await serveMinifier(async () => {
   /** @type {(source: string) => Promise<string | undefined>} */
   async function removeDeadCode(source) {
     const input = "input.mjs";
+    const only = (/** @type {string} */ answer) => (/** @type {string} */ id) => (id === input ? answer : null);
     let isForBundling = true;
     const bundle = await rolldown({
       input,
-      external: (/** @type {string} */ id) => id !== input,
+      // The bundler brings in helpers of its own, and a build has those inside it.
+      external: (/** @type {string} */ id) => id !== input && !id.includes("@oxc-project"),
       platform: "neutral",
-      plugins: [{ name: "input", resolveId: (/** @type {string} */ id) => id, load: () => source }],
+      plugins: [{ name: "input", resolveId: only(input), load: only(source) }],
       onLog(/** @type {string} */ _, /** @type {{code: string}} */ { code }) {
         if (NOT_FOR_BUNDLING.includes(code)) isForBundling = false;
       },

@@ -46,7 +46,7 @@ pub fn list(folder: Option<&Path>, of_project: bool, common: &Common) -> Result<
         format!(
             "{:<width$}  {:<9}  {:<9}  {}",
             it.id,
-            it.triage.word(),
+            it.status_word(),
             newest.standing(it),
             it.title()
         )

@@ -14,10 +14,13 @@ use crate::findings::{Finding, Status, Store, is_web_address};
 use crate::verdict::bad_input;
 
 #[derive(Args)]
+#[command(
+    override_usage = "minifier_fuzz mark <ID... | --all> [new | reported | accepted] [OPTIONS]"
+)]
 pub struct Marking {
-    /// Findings by id, start of id or folder, then a status: new, reported or accepted. The last
-    /// two make a finding known, so that it no longer fails a run
-    #[arg(value_name = "ID... STATUS", required_unless_present = "all")]
+    /// Findings by id, start of id or folder, then a status. A finding that is reported or
+    /// accepted is known, and no longer fails a run
+    #[arg(value_name = "ID", required_unless_present = "all")]
     words: Vec<PathBuf>,
     /// Every finding in --out
     #[arg(long)]
@@ -70,7 +73,7 @@ pub fn mark(marking: &Marking, common: &Common) -> Result<Outcome> {
         marked.drain(..marked.len() - 1);
     }
     let mut objects = marked.iter().map(|it| finding_json(it, it.count()));
-    let line = |it: &Finding| format!("{} is {}: {}", it.id, it.triage.word(), it.title());
+    let line = |it: &Finding| format!("{} is {}: {}", it.id, it.status_word(), it.title());
     match (common.json, is_named_exactly) {
         (true, true) => print_json(&objects.next().unwrap_or_default())?,
         (true, false) => print_json(&json!({"findings": Value::from_iter(objects)}))?,

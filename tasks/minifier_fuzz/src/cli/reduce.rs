@@ -60,7 +60,7 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
             simplest.stage(),
             shown.settings()
         );
-        if finding.triage.published_as.is_some() {
+        if finding.is_published() {
             eprintln!("This project has already published it:\n{}", finding_line(&finding, 1));
         }
         print(shown.case.source.trim_end())?;

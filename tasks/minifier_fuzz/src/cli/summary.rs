@@ -61,13 +61,8 @@ pub fn finding_line(finding: &Finding, count: u64) -> String {
     format!("  {} {count:>5}x  {regression}{}{notes}", finding.id, finding.title())
 }
 
-/// Whether it is this project's finding, and no regression.
-fn is_published(finding: &Finding, minifier: &str) -> bool {
-    finding.triage.published_as.is_some() && !finding.regressions.contains(minifier)
-}
-
 pub fn fails_run(finding: &Finding, minifier: &str, common: &Common) -> bool {
-    finding.is_news_on(minifier) && !(common.accept_published && is_published(finding, minifier))
+    finding.is_news_on(minifier) && !(common.accept_published && finding.is_published())
 }
 
 impl<'a> Summary<'a> {
@@ -213,8 +208,7 @@ impl<'a> Summary<'a> {
         }
         let minifier = &self.record.plan.minifier;
         let news = self.findings.iter().filter(|(it, _)| it.is_news_on(minifier));
-        let (published, new): (Vec<_>, Vec<_>) =
-            news.partition(|(it, _)| is_published(it, minifier));
+        let (published, new): (Vec<_>, Vec<_>) = news.partition(|(it, _)| it.is_published());
         let known = self.findings.len() - new.len() - published.len();
         let also = if published.is_empty() {
             String::new()
@@ -251,15 +245,17 @@ impl<'a> Summary<'a> {
         }
         let is_unconfirmed =
             new.iter().any(|(it, _)| it.witness.failure.evidence == Evidence::Unconfirmed);
+        let out =
+            common.out.as_ref().map(|it| format!(" --out {}", it.display())).unwrap_or_default();
+        let commands = format!(
+            "`minifier_fuzz show ID{out}` prints an issue text, and `minifier_fuzz mark ID accepted{out}` makes one known."
+        );
         let next_steps = [
             (
                 is_unconfirmed,
                 "Unconfirmed: only QuickJS ran these. With Node 20 or newer on PATH, V8 decides.",
             ),
-            (
-                !new.is_empty(),
-                "`minifier_fuzz show ID` prints an issue text, and `minifier_fuzz mark ID accepted` makes one known.",
-            ),
+            (!new.is_empty(), &*commands),
             (
                 !published.is_empty() && !common.accept_published,
                 "Published findings fail the run too, unless you add --accept-published.",

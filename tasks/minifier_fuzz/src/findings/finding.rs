@@ -109,17 +109,6 @@ pub struct Triage {
     pub duplicates: Vec<String>,
 }
 
-impl Triage {
-    /// The status, as lists show it.
-    pub fn word(&self) -> String {
-        match self.status {
-            _ if self.withdrawn.is_some() => "withdrawn".to_owned(),
-            Status::New if self.published_as.is_some() => "published".to_owned(),
-            status => status.to_string(),
-        }
-    }
-}
-
 impl Finding {
     pub fn new(id: String, witness: Witness) -> Self {
         let first_seen = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -189,6 +178,15 @@ impl Finding {
 
     pub fn is_known(&self) -> bool {
         self.triage.status != Status::New
+    }
+
+    /// The status, as lists show it.
+    pub fn status_word(&self) -> String {
+        match self.triage.status {
+            _ if self.triage.withdrawn.is_some() => "withdrawn".to_owned(),
+            Status::New if self.is_published() => "published".to_owned(),
+            status => status.to_string(),
+        }
     }
 
     pub fn title(&self) -> String {

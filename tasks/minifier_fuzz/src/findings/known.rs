@@ -58,7 +58,7 @@ impl<'a> KnownBugs<'a> {
                 ids.push(self.file(triager, witness)?);
                 continue;
             }
-            let id = self.identify(triager, witness.clone())?;
+            let id = self.identify(triager, witness.clone())?.id;
             if self.store.find(&id)?.is_some_and(|finding| finding.is_known()) {
                 self.note_regression(&id, &triager.minifier)?;
                 ids.push(id);

@@ -44,6 +44,15 @@ impl Finding {
         all().iter().find(|it| it.id == *id || it.triage.duplicates.contains(id))
     }
 
+    /// Whether it is that bug for all that is known. One that fails where that is fixed may not be.
+    pub fn is_published(&self) -> bool {
+        let outlives =
+            |it: &Self| it.fixed_by().is_some_and(|fix| self.last_failure() >= Some(fix));
+        self.triage.published_as.is_some()
+            && self.regressions.is_empty()
+            && !self.published().is_some_and(outlives)
+    }
+
     /// Whether this is `published` itself, as in a checkout of the project.
     pub(super) fn is_copy_of(&self, published: &Self) -> bool {
         self.triage.published_as.is_none()

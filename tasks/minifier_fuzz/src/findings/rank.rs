@@ -78,14 +78,16 @@ impl Finding {
             _ => (0, ""),
         };
         let (packages, all) = shapes::rarest(&case.source, case.goal);
-        let commonness = f64::from(packages).ln_1p() / f64::from(all.max(1)).ln_1p();
+        let share = |count: &u32| f64::from(*count).ln_1p() / f64::from(all.max(1)).ln_1p();
+        let commonness = packages.iter().map(share).sum::<f64>() / packages.len().max(1) as f64;
+        let packages = Vec::from_iter(packages.iter().map(u32::to_string)).join(", ");
         let parts = [
             (DEFAULT_OPTIONS * u32::from(self.has_usual_options()), "default options".to_owned()),
             (MODULE_CODE * u32::from(in_modules), "module code".to_owned()),
             (harm, words.to_owned()),
             (
                 (COMMON_SHAPES * commonness).round() as u32,
-                format!("its rarest shape is in {packages} of {all} packages"),
+                format!("its rarest shapes are in {packages} of {all} packages"),
             ),
         ];
         Likelihood {
@@ -121,8 +123,7 @@ impl Finding {
 impl Newest {
     /// Lower comes first. Within a section, what is not yet known leads and what is fixed trails.
     pub fn place(&self, finding: &Finding) -> impl Ord + use<> {
-        let is_old = finding.is_known() && finding.regressions.is_empty()
-            || finding.triage.published_as.is_some();
+        let is_old = finding.is_known() && finding.regressions.is_empty() || finding.is_published();
         let is_fixed = self.standing(finding) == Standing::Fixed;
         (
             finding.section(),

@@ -40,10 +40,7 @@ fn in_xml(text: &str) -> String {
 }
 
 fn affected(finding: &Finding) -> Vec<String> {
-    let spans = finding
-        .history
-        .iter()
-        .flat_map(|(family, spans)| spans.iter().map(move |span| format!("{family}: {span}")));
+    let spans = finding.affected_releases().into_iter();
     let replays =
         finding.replays.iter().map(|(minifier, verdict)| format!("{minifier}: {verdict}"));
     spans.chain(replays).collect()
@@ -79,7 +76,7 @@ impl Report {
         for section in Section::iter() {
             let row = |finding: &Finding| {
                 let (id, title) = (cell(&inline(&finding.id)), cell(&finding.title()));
-                let (status, standing) = (finding.triage.word(), self.newest.standing(finding));
+                let (status, standing) = (finding.status_word(), self.newest.standing(finding));
                 format!("| {id} | {status} | {standing} | {} | {title} |\n", finding.count())
             };
             let rows = String::from_iter(
@@ -130,7 +127,7 @@ impl Report {
             let (witness, triage) = (&finding.witness, &finding.triage);
             json!({
                 "id": finding.id, "title": finding.title(), "minifier": witness.family, "kind": witness.failure.kind,
-                "status": triage.word(), "link": triage.link, "cause": triage.withdrawn.as_ref().or(triage.cause.as_ref()),
+                "status": finding.status_word(), "link": triage.link, "cause": triage.withdrawn.as_ref().or(triage.cause.as_ref()),
                 "section": finding.section().heading(), "standing": self.newest.standing(finding),
                 "reasons": finding.likelihood().reasons, "modelLabelled": triage.model_labelled,
                 "count": finding.count(), "settings": format!("{}; {}", finding.newest_failing(), witness.settings()),

@@ -14,11 +14,19 @@ const TABLE: &str = include_str!("../../data/shapes.txt");
 const ANY: &str = "any";
 /// Rarer shapes are mostly one author's names, and count as never seen.
 const MIN_PACKAGES: u32 = 3;
+/// Most witnesses have one shape that no package has, so that one alone would not tell them apart.
+const RAREST: usize = 3;
 
 /// The constructs of a program, and each kind of node in its place in its parent.
 pub fn shapes(source: &str, goal: Goal) -> BTreeSet<String> {
     let Ok(outline) = Outline::parse(source, goal) else { return BTreeSet::new() };
-    let nodes = outline.nodes().skip(1).filter(|it| it.kind() != NodeKind::Parenthesized);
+    // In a witness, a number or a log stands for any value or effect, so its place says nothing.
+    let is_stand_in =
+        |it: &Node| it.kind() == NodeKind::Number || it.is_log() || it.wrapped().parent().is_log();
+    let nodes = outline
+        .nodes()
+        .skip(1)
+        .filter(|it| it.kind() != NodeKind::Parenthesized && !is_stand_in(it));
     let edges = BTreeSet::from_iter(nodes.map(|node| {
         let placed = node.wrapped();
         (label(placed.parent()), format!("{:?}", placed.role()), label(node))
@@ -51,12 +59,15 @@ pub fn table(packages: &[BTreeSet<String>]) -> String {
     common.map(|(shape, count)| format!("{count} {shape}\n")).collect()
 }
 
-/// In how many packages the rarest shape of a program occurs, and of how many.
-pub fn rarest(source: &str, goal: Goal) -> (u32, u32) {
+/// In how many packages each of the rarest shapes of a program occurs, and of how many.
+pub fn rarest(source: &str, goal: Goal) -> (Vec<u32>, u32) {
     static COUNTS: LazyLock<HashMap<&str, u32>> = LazyLock::new(|| {
         let rows = TABLE.lines().filter_map(|line| line.split_once(' '));
         rows.filter_map(|(count, shape)| Some((shape, count.parse().ok()?))).collect()
     });
     let count = |shape: &str| COUNTS.get(shape).copied().unwrap_or_default();
-    (shapes(source, goal).iter().map(|it| count(it)).min().unwrap_or_default(), count(ANY))
+    let mut counts = Vec::from_iter(shapes(source, goal).iter().map(|it| count(it)));
+    counts.sort_unstable();
+    counts.truncate(RAREST);
+    (counts, count(ANY))
 }

@@ -70,7 +70,20 @@ impl Finding {
         self.verdicts().filter(|(at, fails)| !fails && *at > last).map(|(at, _)| at).min()
     }
 
-    fn last_failure(&self) -> Option<Version> {
+    /// What searches of releases found, and any fix that a replay has found since.
+    pub(super) fn affected_releases(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (family, spans) in &self.history {
+            let fix = self.fixed_by().filter(|_| *family == self.witness.family.to_string());
+            let fix = fix.map_or("not fixed".to_owned(), |it| format!("fixed by {it}"));
+            lines.extend(
+                spans.iter().map(|it| format!("{family}: {it}").replace("not fixed", &fix)),
+            );
+        }
+        lines
+    }
+
+    pub(super) fn last_failure(&self) -> Option<Version> {
         self.verdicts().filter(|(_, fails)| *fails).map(|(at, _)| at).max()
     }
 

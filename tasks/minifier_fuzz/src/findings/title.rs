@@ -144,7 +144,7 @@ fn change(before: Node, after: Node) -> Option<String> {
     let goes_deeper = (is_frame || before.is_log() || before.text().len() > CONTEXT)
         && label(before) == label(after);
     if !goes_deeper {
-        return replacement(before.text(), after.text());
+        return replacement(text_of(&[before]), text_of(&[after]));
     }
     let (mut old, mut new) = (parts(before), parts(after));
     while old.last().zip(new.last()).is_some_and(|(a, b)| is_same(*a, *b)) {
@@ -162,6 +162,7 @@ fn change(before: Node, after: Node) -> Option<String> {
 
 fn replacement(before: &str, after: &str) -> Option<String> {
     match after.trim() {
+        after if one_line(before) == one_line(after) => None,
         "" => Some(format!("{} is dropped", code(before)?)),
         _ => Some(format!("{} becomes {}", code(before)?, code(after)?)),
     }

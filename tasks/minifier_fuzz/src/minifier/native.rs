@@ -196,7 +196,8 @@ impl Package {
     /// A module that prints what this package makes of `case`, which it reads from a file.
     pub fn script(&self, family: Family, case: &Case) -> String {
         let file = json!(format!("input.{}", case.goal.extension())).to_string();
-        let call = match self.bundles(&case.options, case.goal) {
+        let reads_itself = self.bundles(&case.options, case.goal);
+        let call = match reads_itself {
             true => super::rolldown::BUNDLER_CALL,
             false => self.call,
         };
@@ -210,7 +211,9 @@ impl Package {
         };
         let read = format!("const source = readFileSync({file}, \"utf8\"){mark};");
         let start = ["import { readFileSync } from \"node:fs\";"];
-        [&start[..], &imports, &[&read], &rest, &["console.log(code);"]].concat().join("\n")
+        let [start, read] =
+            [start, [&read]].map(|line| if reads_itself { Vec::new() } else { line.to_vec() });
+        [start, imports, read, rest, vec!["console.log(code);"]].concat().join("\n")
     }
 }
 

@@ -21,8 +21,8 @@ const HOLDS: &str = "1.0.0=129 1.0.1=130 1.0.2=132 1.0.3=133 1.1.0=134 1.1.1=135
     1.3.1=157 1.3.2=158 1.3.3=159 1.3.4=160 1.4.0=161 1.5.0=162 1.5.1=163 1.6.0=164";
 
 pub(super) const BUNDLER_CALL: &str = "import { rolldown } from \"rolldown\";\n\
-    const plugins = [{ name: \"input\", resolveId: (id) => id, load: () => source }];\n\
-    const bundle = await rolldown({ input: FILE, external: (id) => id !== FILE, platform: \"neutral\", plugins });\n\
+    const external = (id) => id !== FILE && !id.includes(\"@oxc-project\");\n\
+    const bundle = await rolldown({ input: FILE, external, platform: \"neutral\" });\n\
     const [{ code }] = (await bundle.generate({ format: \"esm\", minify: \"dce-only\" })).output;";
 
 pub fn package() -> &'static Package {

@@ -93,6 +93,46 @@ fn uglify() {
 
 #[test]
 #[ignore = "needs Node.js and npm"]
+fn rolldown_bun_and_webpack_pass_a_sound_program_and_fail_on_their_bugs() {
+    for (minifier, bug) in [
+        ("rolldown@1.6.0 --options vite", "let a = 0; console.log(delete a);"),
+        ("bun@1.5.0 --mangle", "console.log(typeof require);"),
+        ("webpack@5.114.3 --options webpack", "function f(a) { a = console.log(1); a = a; } f();"),
+    ] {
+        let sandbox = Sandbox::with(&[("a.mjs", SOUND), ("bug.js", bug)]);
+        let line = format!("check a.mjs bug.js -j1 --no-shrink --minifier {minifier}");
+        assert_eq!(column(&sandbox.json(&line, 1)["results"], "verdict"), ["equivalent", "failed"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn rolldowns_bundler_keeps_its_own_helpers_inside_the_output() {
+    let sandbox = Sandbox::with(&[("a.mjs", "console.log(((a) => a.length)`</script`);")]);
+    let summary = sandbox.json("check a.mjs --minifier rolldown@1.6.0 --options dce", 0);
+    assert_eq!(summary["equivalent"], 1);
+}
+
+#[test]
+fn a_command_may_take_files_and_only_modules() {
+    let sandbox = Sandbox::with(&[
+        ("a.mjs", NEGATIVE_ZERO),
+        ("b.mjs", SOUND),
+        ("c.js", SOUND),
+        ("build.sh", "sed s/-0/0/ \"$1\" > \"$2\""),
+    ]);
+    let line = "check a.mjs b.mjs c.js --no-shrink --modules-only --minifier 'cmd:sh build.sh {input} {output}'";
+    assert_eq!(
+        column(&sandbox.json(line, 1)["results"], "verdict"),
+        ["failed", "equivalent", "skipped"]
+    );
+    sandbox
+        .run("check b.mjs --options next --minifier oxc")
+        .assert_error(2, "is for --minifier swc");
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
 fn native_options_reach_the_package() {
     let sandbox = Sandbox::with(&[("a.js", "console.log(1);")]);
     let check = |options| {

@@ -107,7 +107,10 @@ impl Issue<'_> {
         let warnings = [
             triage.withdrawn.as_ref().map(|reason| format!("**Withdrawn:** {reason}")),
             fixed.map(|version| format!("**Fixed by {} {version}.** There is nothing to file.", self.family())),
-            triage.published_as.as_ref().map(|id| format!("**minifier_fuzz has already published this bug**, as {}.", inline(id))),
+            triage.published_as.as_ref().filter(|_| !self.finding.is_known()).map(|id| match self.finding.is_published() {
+                true => format!("**minifier_fuzz has already published this bug**, as {}.", inline(id)),
+                false => format!("**Check the title and cause.** They are those of {}, but this fails where that is fixed.", inline(id)),
+            }),
             triage.link.as_ref().map(|it| format!("**Already reported or discussed upstream:** {}", link(it))),
             is_unchecked.then(|| format!("**Seen only on the built-in oxc, which is not the newest.** Before you file it, run `minifier_fuzz replay --minifier {newer}`.")),
             (witness.failure.evidence == Evidence::Unconfirmed && self.reproduction.is_none())
@@ -235,7 +238,7 @@ impl Issue<'_> {
     }
 
     fn notes(&self) -> String {
-        let Finding { witness, regressions, history, .. } = self.finding;
+        let Finding { witness, regressions, .. } = self.finding;
         let (blame, mut notes) = (self.finding.blame(), Vec::new());
         if !blame.options.is_empty() {
             let switches =
@@ -251,13 +254,8 @@ impl Issue<'_> {
                 .iter()
                 .map(|it| format!("It is a regression on {}: it had been fixed.", inline(it))),
         );
-        for (family, spans) in history {
-            // A replay may have found the fix since the releases were searched.
-            let fix = self.finding.fixed_by().filter(|_| *family == self.family().to_string());
-            let fix = fix.map_or("not fixed".to_owned(), |it| format!("fixed by {it}"));
-            let words = spans.iter().map(|span| span.to_string().replace("not fixed", &fix));
-            notes.extend(words.map(|span| format!("Releases of {family}: {span}.")));
-        }
+        notes
+            .extend(self.finding.affected_releases().iter().map(|it| format!("Releases of {it}.")));
         let node = self.printed().map(|it| &it.node).or(witness.versions.get("node"));
         if let Some(node) = node.filter(|_| {
             self.printed().is_some()
