@@ -211,6 +211,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// For a program that is `known` to fail in this way elsewhere. Dying of a missing global
+    /// shows nothing, unless that death is what was lost.
+    pub fn expecting(self, known: Option<FailureKind>) -> Self {
+        match (self, known) {
+            (Self::Skipped(Skip::MissingHost, _), Some(FailureKind::LostThrow)) => Self::Equivalent,
+            (verdict, _) => verdict,
+        }
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Equivalent => "equivalent",

@@ -137,7 +137,8 @@ impl Bisection<'_> {
                 let ask = |(number, Suspect { plan, case, kind }): (u64, &Suspect)| {
                     triager.plan = Plan { minifier: minifier.to_string(), ..plan.clone() };
                     let wrong = outputs.recall(triager, (number, case), |triager| {
-                        Ok(is_wrong(&triager.examine(case.clone(), "")?.verdict, *kind))
+                        let verdict = triager.examine(case.clone(), "")?.verdict;
+                        Ok(is_wrong(&verdict.expecting(*kind), *kind))
                     })?;
                     Ok(wrong
                         .filter(|wrong| *wrong || !self.family.does_less(version, &case.options)))

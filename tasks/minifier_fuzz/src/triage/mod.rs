@@ -125,6 +125,7 @@ impl Triager {
         let case = plan.adopt(witness);
         self.under(plan, |this| {
             let mut examined = this.examine(case, &witness.origin)?;
+            examined.verdict = examined.verdict.expecting(Some(witness.failure.kind));
             if let Some(again) = examined.witness.as_mut().filter(|_| with_blame) {
                 again.blame = Some(this.blame_stored(&Failing::of(again), &witness.input)?);
             }
@@ -146,7 +147,7 @@ impl Triager {
 
     /// Asks only the oracle that `like` failed.
     fn ask_like(&mut self, like: &Failure, case: &Case, config: JudgeConfig) -> Result<Verdict> {
-        let verdict = self.judge.ask(&[like.oracle], case, config)?;
+        let verdict = self.judge.ask(&[like.oracle], case, config)?.expecting(Some(like.kind));
         self.relatives.add(case, &verdict);
         Ok(verdict)
     }

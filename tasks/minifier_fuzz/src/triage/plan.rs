@@ -100,7 +100,6 @@ impl Plan {
     pub fn config(&self) -> JudgeConfig {
         let v8_use = match (self.engines, &self.origin) {
             (Engines::Node, _) => V8Use::Only,
-            (_, Origin::Generated(Mode::Programs)) => V8Use::ToConfirm,
             (_, Origin::Generated(_) | Origin::Splice(_)) => V8Use::WhereUnreliable,
             (_, Origin::Corpus(_) | Origin::Files) => V8Use::Always,
         };

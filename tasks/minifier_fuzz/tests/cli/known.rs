@@ -178,3 +178,25 @@ fn one_regression_is_one_finding_under_its_switch() {
     blamed.sort();
     assert_eq!(blamed, [r#"[["booleans"],2]"#, r#"[["loops"],1]"#]);
 }
+
+#[test]
+fn a_lost_reference_error_is_fixed_once_it_is_thrown_again() {
+    let sandbox = Sandbox::with(&[("a.js", "missing;"), ("build.sh", "sed s/missing//")]);
+    accept(&sandbox, "a.js", BUILD);
+    sandbox.write("build.sh", "cat");
+    let replayed = sandbox.json(&format!("replay {BUILD}"), 0);
+    assert_eq!(column(&replayed["results"], "outcome"), ["fixed"]);
+}
+
+#[test]
+fn recognising_known_bugs_early_changes_no_count() {
+    let sandbox = Sandbox::with(&[]);
+    let run = |status| sandbox.json("--scopes --mangle --seeds 0..400", status);
+    let reduced_in_full = run(1);
+    sandbox.json("mark --all accepted", 0);
+    let recognised = run(0);
+    assert!(recognised["failed"].as_u64().unwrap() > 2);
+    assert_eq!(recognised["failed"], reduced_in_full["failed"]);
+    let ids = column(&reduced_in_full["findings"], "id");
+    assert!(column(&recognised["findings"], "id").iter().all(|id| ids.contains(id)));
+}
