@@ -96,7 +96,7 @@ fn uglify() {
 fn rolldown_bun_and_webpack_pass_a_sound_program_and_fail_on_their_bugs() {
     for (minifier, bug) in [
         ("rolldown@1.6.0 --options vite", "let a = 0; console.log(delete a);"),
-        ("bun@1.5.0 --mangle", "console.log(typeof require);"),
+        ("bun@1.5.0 --mangle", "console.log('' + /a/mg);"),
         ("webpack@5.114.3 --options webpack", "function f(a) { a = console.log(1); a = a; } f();"),
     ] {
         let sandbox = Sandbox::with(&[("a.mjs", SOUND), ("bug.js", bug)]);
