@@ -1,12 +1,13 @@
 //! The worker that minifier_fuzz builds around any version of oxc's crates.
 //!
-//! It is written out beside `case.rs`, `interface.rs` and `oxc.rs` from the fuzzer's own source,
+//! It is written out beside `oxc.rs` and the files that it needs from the fuzzer's own source,
 //! so options mean the same here as for the embedded oxc.
 #![allow(dead_code)]
 
 mod case;
 #[cfg(feature = "coverage")]
 mod coverage;
+mod package;
 
 mod minifier {
     pub mod interface;

@@ -46,6 +46,10 @@ impl<'a> KnownBugs<'a> {
     /// Reduces and files `witness`, and returns the findings that it counts under. A generated
     /// program is reduced only until nothing is left of it but the constructs of a known finding.
     pub fn record(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<String>> {
+        if let Some(id) = self.stored_panic(witness)? {
+            self.note_regression(&id, &triager.minifier)?;
+            return Ok(vec![id]);
+        }
         let shapes = self.recognisable(triager, witness)?;
         let is_recognised = |it: &Witness| !shapes.is_empty() && shapes.contains(&it.shape_id());
         let reduced = match shapes.is_empty() {
@@ -69,6 +73,18 @@ impl<'a> KnownBugs<'a> {
             }
         }
         Ok(ids)
+    }
+
+    /// A panic names its own place, and each candidate that repeats it would cost two restarts.
+    fn stored_panic(&self, witness: &Witness) -> Result<Option<String>> {
+        if witness.failure.kind != FailureKind::Crash || self.base.is_some() {
+            return Ok(None);
+        }
+        let (shape, entries) = (witness.shape_id(), self.entries()?);
+        let same = entries.values().find(|Entry { finding, shapes, .. }| {
+            finding.is_known() && finding.has_record_of(witness) && shapes.contains(&shape)
+        });
+        Ok(same.map(|entry| entry.finding.id.clone()))
     }
 
     /// The shapes at which the reduction of `witness` may stop. A build that may have a new bug

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::case::Goal;
 use crate::syntax::{
     BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Node, NodeKind, Outline, Relevance, Role, construct,
-    grammar_error, is_constant,
+    global_names, grammar_error, is_constant,
 };
 use crate::triage::{Stage, Witness};
 use crate::verdict::{FailureKind, gist};
@@ -56,6 +56,11 @@ fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
         let character = if character.is_alphanumeric() { 'a' } else { character };
         heading = format!("{} at {character}", gist(&message));
         constructs.retain(Construct::is_rare);
+    } else if stage == Stage::Mangle
+        && constructs.iter().all(|it| it.name != BLOCK_FUNCTION)
+        && global_names(source, goal) != global_names(minified, goal)
+    {
+        return format!("{heading}: renames a global");
     } else if stage == Stage::Mangle && constructs.iter().any(Construct::is_scoping) {
         constructs.retain(Construct::is_scoping);
     } else if let (Stage::Compress | Stage::Unknown, Ok(output)) =
@@ -231,6 +236,7 @@ mod tests {
                 ("(a) => { try {} catch ([b = a.p]) {} }", "e=>{try{}catch([e=e.p]){}}"),
             ],
         ),
+        (Stage::Mangle, &[("{ var b }", "{var a}"), ("var { b } = 0", "var{b:a}=0")]),
         (Stage::Mangle, &[("var a; try {} catch (a) { var a }", "var a;try{}catch(e){var e}")]),
     ];
 

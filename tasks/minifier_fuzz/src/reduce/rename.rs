@@ -45,6 +45,18 @@ fn by_spelling(outline: &Outline) -> Vec<Group<'_>> {
     groups
 }
 
+/// Keeps a variable spelt like a property, as in `{ item: item }`.
+fn with_properties(outline: &Outline) -> Vec<Group<'_>> {
+    let mut groups = by_spelling(outline);
+    for name in outline.nodes().filter(|it| it.kind() == NodeKind::Name && !it.span().is_empty()) {
+        groups
+            .iter_mut()
+            .filter(|group| group[0].word() == name.word())
+            .for_each(|it| it.push(name));
+    }
+    groups
+}
+
 fn letters_for(group: &Group) -> &'static str {
     let declared = group.iter().find(|it| it.kind() != NodeKind::Reference).unwrap_or(&group[0]);
     let owner = declared.parent();
@@ -120,6 +132,7 @@ pub fn canonically(search: &mut Search) {
         rename_singly(search, by_binding);
         if !rename_all(search, by_spelling) {
             rename_singly(search, by_spelling);
+            rename_singly(search, with_properties);
         }
     }
 }

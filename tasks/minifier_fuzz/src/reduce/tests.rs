@@ -165,3 +165,15 @@ fn holds_its_contract_under_arbitrary_predicates() {
         assert_eq!(asked.iter().collect::<std::collections::HashSet<_>>().len(), asked.len());
     }
 }
+
+#[test]
+fn a_variable_that_must_be_spelt_like_a_key_is_renamed_with_it() {
+    let is_echo = |node: Node| {
+        let key = node.parent().child(Role::Key).filter(|it| !it.span().is_empty());
+        node.kind() == NodeKind::Reference && key.is_some_and(|key| key.word() == node.word())
+    };
+    let reduced = reduce_script("var item = 1; f({ item: item });", |text| {
+        Outline::parse(text, Goal::Script).is_ok_and(|it| it.nodes().any(is_echo))
+    });
+    assert!(reduced.contains("a: a"), "{reduced}");
+}

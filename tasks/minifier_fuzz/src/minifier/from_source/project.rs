@@ -21,6 +21,7 @@ pub const FILES: &[(&str, &str)] = &[
     (WRAPPER, include_str!("../../../worker/rustc-wrapper.sh")),
     ("src/main.rs", include_str!("../../../worker/main.rs")),
     ("src/coverage.rs", include_str!("../../../worker/coverage.rs")),
+    ("src/package.rs", include_str!("../../package.rs")),
     ("src/case.rs", include_str!("../../case.rs")),
     ("src/minifier/interface.rs", include_str!("../interface.rs")),
     ("src/minifier/oxc.rs", include_str!("../oxc.rs")),

@@ -16,6 +16,8 @@ pub const SIMPLIFICATIONS: &[fn(&mut Case)] = &[
     |case| case.options.mangle_properties = false,
     |case| case.options.mangle_top_level = false,
     |case| case.options.native = None,
+    // A build tool's options may matter only because they mangle.
+    |case| case.options.mangle |= case.options.native.take().is_some(),
     |case| case.options.keep_names = false,
     |case| case.options.target = None,
     |case| case.options.compress = Compress::Off,
