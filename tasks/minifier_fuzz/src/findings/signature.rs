@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::case::Goal;
+use crate::case::{Case, Goal};
 use crate::syntax::{
     BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Node, NodeKind, Outline, Relevance, Role, construct,
-    global_names, grammar_error, is_constant,
+    features, global_names, grammar_error, is_constant,
 };
 use crate::triage::{Stage, Witness};
 use crate::verdict::{FailureKind, gist};
@@ -27,6 +27,7 @@ impl Witness {
             FailureKind::NewerSyntax => failure.detail.clone(),
             _ if !self.reduced => case.source.clone(),
             FailureKind::BrokenSourceMap => gist(&failure.detail),
+            FailureKind::WrongBinding if self.renames_a_global() => "renames a global".to_owned(),
             // One miscompilation shows as any of these, depending on the program around it.
             FailureKind::InvalidOutput | FailureKind::NewFreeName | FailureKind::CapturedName => {
                 signature()
@@ -35,6 +36,15 @@ impl Witness {
             _ => format!("{kind} {}", signature()),
         };
         format!("{family}-{:010x}", xxh3_64(cause.as_bytes()) >> 24)
+    }
+
+    /// However it was declared. A block function is left out, as it has a local binding too.
+    fn renames_a_global(&self) -> bool {
+        let Case { source, goal, options, .. } = &self.case;
+        self.stage() == Stage::Mangle
+            && !options.mangle_top_level
+            && !features(source, *goal).contains(BLOCK_FUNCTION)
+            && global_names(source, *goal) != global_names(&self.failure.minified, *goal)
     }
 }
 
@@ -56,11 +66,6 @@ fn signature(stage: Stage, source: &str, minified: &str, goal: Goal) -> String {
         let character = if character.is_alphanumeric() { 'a' } else { character };
         heading = format!("{} at {character}", gist(&message));
         constructs.retain(Construct::is_rare);
-    } else if stage == Stage::Mangle
-        && constructs.iter().all(|it| it.name != BLOCK_FUNCTION)
-        && global_names(source, goal) != global_names(minified, goal)
-    {
-        return format!("{heading}: renames a global");
     } else if stage == Stage::Mangle && constructs.iter().any(Construct::is_scoping) {
         constructs.retain(Construct::is_scoping);
     } else if let (Stage::Compress | Stage::Unknown, Ok(output)) =
@@ -236,7 +241,6 @@ mod tests {
                 ("(a) => { try {} catch ([b = a.p]) {} }", "e=>{try{}catch([e=e.p]){}}"),
             ],
         ),
-        (Stage::Mangle, &[("{ var b }", "{var a}"), ("var { b } = 0", "var{b:a}=0")]),
         (Stage::Mangle, &[("var a; try {} catch (a) { var a }", "var a;try{}catch(e){var e}")]),
     ];
 
