@@ -6,12 +6,13 @@ use std::sync::{Mutex, MutexGuard};
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::same_cause::{Comparison, Entry, resolve};
 use super::{Finding, Store, published};
 use crate::case::Case;
 use crate::minifier::{Family, MinifierSpec};
 use crate::process::{Phase, measure};
-use crate::triage::{Blame, Constraints, Likeness, RightOutput, Triager, Witness};
-use crate::verdict::{BadInput, Failure, FailureKind, Oracle, Verdict, is_wrong};
+use crate::triage::{Constraints, RightOutput, Triager, Witness};
+use crate::verdict::{Failure, FailureKind, Oracle, Verdict};
 
 /// One failure in this many is reduced in full even if it is recognised, and so may add a variant.
 const REDUCED_IN_FULL: u64 = 8;
@@ -28,15 +29,6 @@ pub struct KnownBugs<'a> {
 }
 
 type Entries = BTreeMap<String, Entry>;
-
-struct Entry {
-    finding: Finding,
-    shapes: BTreeSet<String>,
-    /// The blame of each of its witnesses on this build. Empty if the main one does not fail here.
-    blames: Option<Vec<Blame>>,
-    /// Whether its witness fails on each other build that it was tried on.
-    fails_on: BTreeMap<String, bool>,
-}
 
 impl<'a> KnownBugs<'a> {
     pub fn new(store: &'a Store, base: Option<&'a MinifierSpec>) -> Self {
@@ -191,8 +183,7 @@ impl<'a> KnownBugs<'a> {
         if let Some(base) = &base {
             witness.passes_on = right_output(triager, base, &witness)?;
         }
-        let mut comparison =
-            Comparison { triager, witness: &witness, base, release, fails_on: BTreeMap::new() };
+        let mut comparison = Comparison::new(triager, &witness, base, release);
 
         let shape = witness.shape_id();
         let same = comparison.first_same(entries.values_mut(), &shape)?.map(|it| it.id.clone());
@@ -237,14 +228,6 @@ impl<'a> KnownBugs<'a> {
     }
 }
 
-impl Entry {
-    fn new(finding: Finding) -> Self {
-        let ids = finding.triage.duplicates.iter().chain([&finding.id]).cloned();
-        let shapes = ids.chain(finding.witnesses().map(Witness::shape_id)).collect();
-        Self { finding, shapes, blames: None, fails_on: BTreeMap::new() }
-    }
-}
-
 /// A published build of `family` that is at hand, to hold a local build against.
 fn release_to_compare(family: Family, entries: &Entries) -> Option<String> {
     if family == Family::Oxc {
@@ -256,18 +239,6 @@ fn release_to_compare(family: Family, entries: &Entries) -> Option<String> {
     on_release
         .max_by_key(|finding| finding.first_seen)
         .map(|finding| finding.witness.minifier.clone())
-}
-
-/// A build that cannot be had proves nothing, so the failure stays new.
-fn resolve(published: &str) -> Option<MinifierSpec> {
-    MinifierSpec::resolve(published).ok()
-}
-
-fn fails_on(triager: &mut Triager, other: &MinifierSpec, witness: &Witness) -> Result<bool> {
-    match triager.on(other, |it| it.replay(witness, false)) {
-        Err(error) if error.is::<BadInput>() => Ok(false),
-        examined => Ok(is_wrong(&examined?.verdict, Some(witness.failure.kind)) == Some(true)),
-    }
 }
 
 fn right_output(
@@ -283,106 +254,4 @@ fn right_output(
             .filter(|_| passes)
             .map(|minified| RightOutput { minifier: base.to_string(), minified }))
     })
-}
-
-/// One new witness, held against stored findings.
-struct Comparison<'a> {
-    triager: &'a mut Triager,
-    witness: &'a Witness,
-    base: Option<MinifierSpec>,
-    release: Option<String>,
-    /// Whether the new witness fails on each other build that it was tried on.
-    fails_on: BTreeMap<String, bool>,
-}
-
-impl Comparison<'_> {
-    fn first_same<'e>(
-        &mut self,
-        entries: impl Iterator<Item = &'e mut Entry>,
-        shape: &str,
-    ) -> Result<Option<&'e Finding>> {
-        let witness = self.witness;
-        let mut candidates =
-            Vec::from_iter(entries.filter(|it| it.finding.witness.family == witness.family));
-        candidates.sort_by_key(|entry| {
-            (!entry.finding.holds(&witness.case), !entry.shapes.contains(shape))
-        });
-        for entry in candidates {
-            if self.has_same_cause(entry, entry.shapes.contains(shape))? {
-                return Ok(Some(&entry.finding));
-            }
-        }
-        Ok(None)
-    }
-
-    fn has_same_cause(&mut self, entry: &mut Entry, look_alike: bool) -> Result<bool> {
-        let (new, stored) = (self.witness, &entry.finding.witness);
-        let Some(blame) = new.blame.as_ref().filter(|_| stored.reduced) else {
-            return Ok(entry.finding.was_seen_as(new));
-        };
-        let both_regressions = new.passes_on.is_some() && stored.passes_on.is_some();
-        let likeness = Likeness { look_alike, both_regressions };
-        // A panic names its own place.
-        let is_named = [new, stored].iter().any(|it| it.failure.kind == FailureKind::Crash);
-        if !blame.may_be_shared(likeness) || is_named && !look_alike {
-            return Ok(false);
-        }
-        if let Some(base) = self.base.as_ref().filter(|_| new.passes_on.is_some())
-            && entry.fails_on(self.triager, base)?
-        {
-            return Ok(false);
-        }
-        Ok(self.fails_where_recorded(entry)?
-            && entry
-                .blames(self.triager)?
-                .iter()
-                .any(|theirs| is_named || blame.is_shared_with(theirs, likeness)))
-    }
-
-    /// On a build that the finding has no record of, the new witness must also fail on one that it has.
-    fn fails_where_recorded(&mut self, entry: &mut Entry) -> Result<bool> {
-        if entry.finding.has_record_of(self.witness) || entry.finding.holds(&self.witness.case) {
-            return Ok(true);
-        }
-        let recorded = entry.finding.failing_releases().next().or(self.release.as_deref());
-        let Some(other) = recorded.and_then(resolve) else { return Ok(false) };
-        let name = other.to_string();
-        if !self.fails_on.contains_key(&name) {
-            self.fails_on.insert(name.clone(), fails_on(self.triager, &other, self.witness)?);
-        }
-        Ok(self.fails_on[&name] && entry.fails_on(self.triager, &other)?)
-    }
-}
-
-impl Entry {
-    fn fails_on(&mut self, triager: &mut Triager, other: &MinifierSpec) -> Result<bool> {
-        let name = other.to_string();
-        if !self.fails_on.contains_key(&name) {
-            self.fails_on.insert(name.clone(), fails_on(triager, other, &self.finding.witness)?);
-        }
-        Ok(self.fails_on[&name])
-    }
-
-    fn blames(&mut self, triager: &mut Triager) -> Result<&[Blame]> {
-        if self.blames.is_none() {
-            let mut blames = Vec::new();
-            for witness in self.finding.witnesses() {
-                let blame = match &witness.blame {
-                    Some(blame) if witness.versions == triager.versions => Some(blame.clone()),
-                    _ => {
-                        let again = triager.replay(witness, true)?;
-                        let is_same =
-                            is_wrong(&again.verdict, Some(witness.failure.kind)) == Some(true);
-                        again.witness.filter(|_| is_same).and_then(|it| it.blame)
-                    }
-                };
-                if blame.is_none() && blames.is_empty() {
-                    break;
-                }
-                blames.extend(blame);
-            }
-            self.blames = Some(blames);
-        }
-        Ok(self.blames.as_deref().unwrap_or_default())
-    }
 }

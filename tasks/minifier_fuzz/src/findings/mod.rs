@@ -10,6 +10,7 @@ pub mod published;
 mod rank;
 mod report;
 mod reproduction;
+mod same_cause;
 pub mod shapes;
 mod signature;
 mod standing;
