@@ -1,37 +1,101 @@
-//! Plants real bugs in real bundles and counts those that `locate` finds. It needs npm.
-//! `cargo bench --bench locate -- NUMBER...` picks bugs.
+//! Plants real bugs in real bundles and counts those that `locate` finds. It needs npm and
+//! Chromium.
+//! `cargo bench --bench locate -- NAME...` picks bugs by number, and `suite` or `page`.
 
 mod bugs;
+mod projects;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 use serde_json::Value;
+use tempfile::TempDir;
 
 use self::bugs::{BUGS, Bug};
+use self::projects::{PROJECTS, Project};
 
 const MAX_TEST_RUNS: u64 = 40;
 
 fn main() {
-    let wanted: Vec<usize> = std::env::args().filter_map(|it| it.parse().ok()).collect();
-    let packages = Path::new(env!("CARGO_TARGET_TMPDIR")).join("locate");
-    fs::create_dir_all(&packages).unwrap();
+    let wanted = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
+    let is_wanted = |name: String| wanted.is_empty() || wanted.contains(&name);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("locate");
+    fs::create_dir_all(&folder).unwrap();
     let mut npm = Command::new("npm");
-    npm.args(["install", "--silent", "--ignore-scripts", "--no-audit", "--prefix"]).arg(&packages);
-    let names: BTreeSet<&str> = BUGS.iter().map(|bug| bug.bundle.package).collect();
+    npm.args(["install", "--silent", "--ignore-scripts", "--no-audit", "--prefix"]).arg(&folder);
+    let of_projects = PROJECTS.iter().flat_map(|project| project.packages.iter().copied());
+    let names = BTreeSet::from_iter(BUGS.iter().map(|bug| bug.bundle.package).chain(of_projects));
     assert!(npm.args(names).status().unwrap().success());
+    let packages = &folder.join("node_modules");
 
     println!("| | Bug | Minifier | KB | Test runs | Named | Switch | Witness | Found |");
     println!("|--:|---|---|--:|--:|---|---|---|---|");
-    let picked = BUGS.iter().enumerate().filter(|(at, _)| wanted.is_empty() || wanted.contains(at));
-    let found: Vec<bool> =
-        picked.map(|(number, bug)| measure(number, bug, &packages.join("node_modules"))).collect();
-    println!("\n{} of {} found", found.iter().filter(|it| **it).count(), found.len());
+    let picked = BUGS.iter().enumerate().filter(|(at, _)| is_wanted(at.to_string()));
+    let found = Vec::from_iter(picked.map(|(number, bug)| measure(number, bug, packages)));
+    for project in PROJECTS.iter().filter(|it| is_wanted(it.name.to_owned())) {
+        measure_project(project, packages);
+    }
+    println!("\n{} of {} bugs found", found.iter().filter(|it| **it).count(), found.len());
+}
+
+/// A project's folder, in which programs find the packages.
+struct Folder<'a> {
+    path: TempDir,
+    packages: &'a Path,
+}
+
+impl Folder<'_> {
+    fn file(&self, name: &str) -> PathBuf {
+        self.path.path().join(name)
+    }
+
+    fn run(&self, program: &str, arguments: &[&str]) -> Output {
+        let mut command = Command::new(program);
+        command.args(arguments).env("NODE_PATH", self.packages).current_dir(&self.path);
+        command.output().unwrap()
+    }
+
+    fn locate(&self, file: &str, test: &str, flags: &str) -> Value {
+        let mut arguments = vec!["locate", file, "--test", test, "--mangle", "--json"];
+        arguments.extend(flags.split(' '));
+        let output = self.run(env!("CARGO_BIN_EXE_minifier_fuzz"), &arguments);
+        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
+            eprintln!(
+                "{}",
+                String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default()
+            );
+            Value::Null
+        })
+    }
+}
+
+fn culprits(answer: &Value) -> impl Iterator<Item = &Value> {
+    answer["culprits"].as_array().into_iter().flatten()
+}
+
+fn names(answer: &Value) -> Vec<&str> {
+    culprits(answer).filter_map(|it| it["name"].as_str()).collect()
+}
+
+/// Prints a row that starts with `start`, and says whether the bug counts as found.
+fn report(start: &str, bytes: usize, answer: &Value, is_right: bool) -> bool {
+    let runs = answer["test_runs"].as_u64().unwrap_or_default();
+    let (first, is_found) = (&answer["culprits"][0], is_right && runs <= MAX_TEST_RUNS);
+    let yes = |holds: bool| if holds { "yes" } else { "no" };
+    println!(
+        "| {start} | {} | {runs} | {} | {} | {} | {} |",
+        bytes / 1000,
+        names(answer).join(", "),
+        first["switch"].as_str().unwrap_or_default(),
+        yes(first["finding"].is_string()),
+        yes(is_found),
+    );
+    is_found
 }
 
 /// The bundle with the bug's functions at random places, and the lines that they are on.
@@ -49,47 +113,32 @@ fn plant(number: usize, bug: &Bug, packages: &Path) -> (String, Vec<u64>) {
 
 fn measure(number: usize, bug: &Bug, packages: &Path) -> bool {
     let (bundle, planted_lines) = plant(number, bug, packages);
-    let project = tempfile::tempdir().unwrap();
-    let write = |name: &str, text: &[u8]| fs::write(project.path().join(name), text).unwrap();
-    let run = |program: &str, arguments: &[&str]| {
-        let mut command = Command::new(program);
-        command.args(arguments).env("NODE_PATH", packages).current_dir(&project).output().unwrap()
-    };
+    let folder = Folder { path: tempfile::tempdir().unwrap(), packages };
     let Bug { bundle: bugs::Bundle { work, .. }, call, .. } = bug;
     let driver = format!(
         "const it = require('./bundle.cjs'); console.log(JSON.stringify([{work}, {call}]));"
     );
-    write("bundle.cjs", bundle.as_bytes());
-    write("driver.cjs", driver.as_bytes());
-    let expected = run("node", &["driver.cjs"]);
+    fs::write(folder.file("bundle.cjs"), &bundle).unwrap();
+    fs::write(folder.file("driver.cjs"), driver).unwrap();
+    let expected = folder.run("node", &["driver.cjs"]);
     assert!(expected.status.success(), "{}", String::from_utf8_lossy(&expected.stderr));
-    write("expected", &expected.stdout);
+    fs::write(folder.file("expected"), expected.stdout).unwrap();
 
-    let test = "node driver.cjs | cmp - expected";
-    let mut arguments = vec!["locate", "bundle.cjs", "--test", test, "--mangle", "--json"];
-    arguments.extend(bug.flags.split(' '));
-    let output = run(env!("CARGO_BIN_EXE_minifier_fuzz"), &arguments);
-    let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
-        eprintln!("{}", String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default());
-        Value::Null
-    });
-    let culprits = answer["culprits"].as_array().cloned().unwrap_or_default();
-    let names: Vec<&str> = culprits.iter().filter_map(|it| it["name"].as_str()).collect();
-    let runs = answer["test_runs"].as_u64().unwrap_or_default();
-    let is_found = runs <= MAX_TEST_RUNS
-        && bug.culprits.iter().all(|name| names.iter().any(|it| it.contains(name)))
-        && culprits.iter().all(|it| planted_lines.iter().any(|line| it["line"] == *line));
-    let first = &answer["culprits"][0];
-    let yes = |holds: bool| if holds { "yes" } else { "no" };
-    println!(
-        "| {number} | {} | {} | {} | {runs} | {} | {} | {} | {} |",
-        bug.name,
-        bug.flags.split(' ').nth(1).unwrap(),
-        bundle.len() / 1000,
-        names.join(", "),
-        first["switch"].as_str().unwrap_or_default(),
-        yes(first["finding"].is_string()),
-        yes(is_found),
-    );
-    is_found
+    let answer = folder.locate("bundle.cjs", "node driver.cjs | cmp - expected", bug.flags);
+    let is_right =
+        bug.culprits.iter().all(|name| names(&answer).iter().any(|it| it.contains(name)))
+            && culprits(&answer).all(|it| planted_lines.iter().any(|line| it["line"] == *line));
+    let start = format!("{number} | {} | {}", bug.name, bug.flags.split(' ').nth(1).unwrap());
+    report(&start, bundle.len(), &answer, is_right)
+}
+
+fn measure_project(project: &Project, packages: &Path) {
+    let folder = Folder { path: tempfile::tempdir().unwrap(), packages };
+    assert!(folder.run("sh", &["-ec", project.setup]).status.success());
+    let (old, new) = project.rewrite;
+    let text = fs::read_to_string(folder.file(project.file)).unwrap().replace(old, new);
+    fs::write(folder.file(project.file), &text).unwrap();
+    let answer = folder.locate(project.file, project.test, "--minifier oxc");
+    let start = format!("{} | in {} | oxc", project.name, project.packages[0]);
+    report(&start, text.len(), &answer, names(&answer) == [project.culprit]);
 }
