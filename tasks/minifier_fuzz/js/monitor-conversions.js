@@ -37,11 +37,23 @@ export default function watchConversions(tools) {
     return typeof value;
   }
 
+  /** How many conversions are under way. */
+  let conversions = 0;
+  /** @type {<T>(run: () => T) => T} */
+  function converting(run) {
+    conversions++;
+    try {
+      return run();
+    } finally {
+      conversions--;
+    }
+  }
+
   /** Notes a value that cannot be converted, and says whether it is one. @param {any} value */
   function isInconvertible(value) {
     if (typeOf(value) === "symbol") return note("no-symbol-coercion"), true;
     try {
-      if (isObject(value)) void `${value}${value < 0}`;
+      if (isObject(value)) converting(() => `${value}${value < 0}`);
       return false;
     } catch {
       return note("pure-coercion"), true;
@@ -54,7 +66,8 @@ export default function watchConversions(tools) {
   /** @type {(operator: string, left: any, right: any) => unknown} */
   function binary(operator, left, right) {
     try {
-      return BINARY[operator](left, right);
+      const converts = operator !== "in" && (isObject(left) || isObject(right));
+      return converts ? converting(() => BINARY[operator](left, right)) : BINARY[operator](left, right);
     } catch (error) {
       if (operator === "in" || isInconvertible(left) || isInconvertible(right)) throw error;
       const hasBigint = typeOf(left) === "bigint" || typeOf(right) === "bigint";
@@ -68,7 +81,7 @@ export default function watchConversions(tools) {
   /** @type {(operator: string, operand: unknown) => unknown} */
   function unary(operator, operand) {
     try {
-      return UNARY[operator](operand);
+      return isObject(operand) ? converting(() => UNARY[operator](operand)) : UNARY[operator](operand);
     } catch (error) {
       if (!isInconvertible(operand)) note("no-bigint-errors");
       throw error;
@@ -116,6 +129,7 @@ export default function watchConversions(tools) {
 
   return {
     binary, unary, key,
+    isConverting: () => conversions > 0,
     text: (/** @type {unknown} */ value) => unary("text", value),
     argument: (/** @type {unknown} */ value) => ((bigintWasPassed ||= typeof value === "bigint"), value),
     /** Tries the operator of a compound assignment. @type {(right: unknown, operator: string, readLeft?: () => unknown) => unknown} */

@@ -127,7 +127,10 @@ export default function watch(names, watchConversions, watchTexts) {
     note("pure-property-writes");
     return proxy;
   });
-  for (const name of ownKeys(console)) global.console[name] = () => void effect();
+  for (const name of ownKeys(console)) {
+    // A conversion also runs getters, such as one for `valueOf` or for an element of an array.
+    global.console[name] = () => void (effect(), conversions.isConverting() && note("pure-coercion"));
+  }
 
   const originals = [...builtInNames].map((name) => ({ name, value: global[/** @type {string} */ (name)] }));
   for (const { value } of originals) if (isObject(value)) builtIns.add(value).add(/** @type {any} */ (value).prototype ?? value);

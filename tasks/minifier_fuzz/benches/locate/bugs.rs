@@ -164,9 +164,7 @@ pub const BUGS: &[Bug] = &[
         name: "removed default links `arguments`",
         flags: "--minifier swc@1.16.2",
         bundle: LODASH,
-        functions: &[
-            "function planted(item = undefined) { item = 'changed'; return arguments[0]; }",
-        ],
+        functions: &["function planted(item = void 0) { item = 'changed'; return arguments[0]; }"],
         culprits: &["planted"],
         call: "planted('given')",
     },

@@ -20,6 +20,7 @@ use self::bugs::{BUGS, Bug};
 use self::projects::{PROJECTS, Project};
 
 const MAX_TEST_RUNS: u64 = 40;
+const MAX_PLANTINGS: usize = 6;
 
 fn main() {
     let wanted = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
@@ -99,9 +100,9 @@ fn report(start: &str, bytes: usize, answer: &Value, is_right: bool) -> bool {
 }
 
 /// The bundle with the bug's functions at random places, and the lines that they are on.
-fn plant(number: usize, bug: &Bug, packages: &Path) -> (String, Vec<u64>) {
+fn plant(seed: u64, bug: &Bug, packages: &Path) -> (String, Vec<u64>) {
     let mut text = fs::read_to_string(packages.join(bug.bundle.file)).unwrap();
-    let mut rng = Pcg64Mcg::seed_from_u64(number as u64);
+    let mut rng = Pcg64Mcg::seed_from_u64(seed);
     for code in bug.functions.iter().chain([&"globalThis.planted = planted;"]) {
         let places: Vec<usize> = text.match_indices(bug.bundle.anchor).map(|it| it.0).collect();
         text.insert_str(*places.choose(&mut rng).unwrap(), &format!("\n\t{code}"));
@@ -111,8 +112,15 @@ fn plant(number: usize, bug: &Bug, packages: &Path) -> (String, Vec<u64>) {
     (text, lines)
 }
 
+/// Whether a minifier goes wrong may depend on the order of functions, so a bug that does not show
+/// is planted again elsewhere.
 fn measure(number: usize, bug: &Bug, packages: &Path) -> bool {
-    let (bundle, planted_lines) = plant(number, bug, packages);
+    let mut seeds = (number as u64..).step_by(BUGS.len()).take(MAX_PLANTINGS);
+    seeds.find_map(|seed| measure_at(seed, number, bug, packages)).expect("the bug shows")
+}
+
+fn measure_at(seed: u64, number: usize, bug: &Bug, packages: &Path) -> Option<bool> {
+    let (bundle, planted_lines) = plant(seed, bug, packages);
     let folder = Folder { path: tempfile::tempdir().unwrap(), packages };
     let Bug { bundle: bugs::Bundle { work, .. }, call, .. } = bug;
     let driver = format!(
@@ -125,11 +133,14 @@ fn measure(number: usize, bug: &Bug, packages: &Path) -> bool {
     fs::write(folder.file("expected"), expected.stdout).unwrap();
 
     let answer = folder.locate("bundle.cjs", "node driver.cjs | cmp - expected", bug.flags);
+    if answer["culprits"].as_array().is_some_and(Vec::is_empty) {
+        return None;
+    }
     let is_right =
         bug.culprits.iter().all(|name| names(&answer).iter().any(|it| it.contains(name)))
             && culprits(&answer).all(|it| planted_lines.iter().any(|line| it["line"] == *line));
     let start = format!("{number} | {} | {}", bug.name, bug.flags.split(' ').nth(1).unwrap());
-    report(&start, bundle.len(), &answer, is_right)
+    Some(report(&start, bundle.len(), &answer, is_right))
 }
 
 fn measure_project(project: &Project, packages: &Path) {

@@ -138,6 +138,8 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
         };
         let read = &mut |path: &Path| read_import(path, &mut probe);
         if let Some((name, test)) = test262.read(path, &text) {
+            // What a test imports is a module even if its text does not say so.
+            let read = &mut |path: &Path| Some((read(path)?.0, Goal::Module));
             entries.extend(test262::entries(name, test, options, |case| {
                 packages.link(path, case, read)
             }));

@@ -21,6 +21,16 @@ use crate::verdict::bad_input;
 const HANG_FACTOR: u32 = 10;
 const SHORTEST_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// The minifier made nothing that could be tested.
+#[derive(Debug)]
+struct BadOutput(String);
+
+impl std::fmt::Display for BadOutput {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 /// One version of the file.
 #[derive(Debug, Clone)]
 pub struct Version {
@@ -134,9 +144,13 @@ impl<'a> Trials<'a> {
         };
         let cause = cause.lines().next().unwrap_or_default();
         if version.hidden.is_empty() {
-            bail!("the minifier gives no output to test ({cause}); `reduce` finds out why");
+            bail!(BadOutput(format!(
+                "the minifier gives no output to test ({cause}); `reduce` finds out why"
+            )));
         }
-        bail!("the minifier gives no output once parts of the file are left out ({cause})")
+        bail!(BadOutput(format!(
+            "the minifier gives no output once parts of the file are left out ({cause})"
+        )))
     }
 
     /// The text to test, or none if the output is invalid as that of the whole file is.
@@ -146,7 +160,9 @@ impl<'a> Trials<'a> {
         let output = match parsed {
             Err(_) if self.output_is_invalid => return Ok(None),
             Err(error) => {
-                bail!("the output is invalid once parts of the file are left out: {error}")
+                bail!(BadOutput(format!(
+                    "the output is invalid once parts of the file are left out: {error}"
+                )))
             }
             Ok(output) => output,
         };
@@ -165,6 +181,21 @@ impl<'a> Trials<'a> {
             let (name, line) = (display_name(part), line(part));
             anyhow!("this minifier cannot be kept away from {name} at line {line}")
         })
+    }
+
+    /// An old release refuses the options that it lacks.
+    pub fn accepts(&mut self, options: &Options) -> Result<bool> {
+        let case = Case { options: options.clone(), ..self.case.with_source("0") };
+        let minified = self.minifier.minify(&Request::new(&case, self.minifier_timeout))?;
+        Ok(matches!(minified, Minified::Output { .. }))
+    }
+
+    /// Under other options the minifier may give no valid output, which cures nothing.
+    pub fn passes(&mut self, version: &Version, what: &str) -> Result<bool> {
+        match self.fails(version, what) {
+            Err(error) if error.is::<BadOutput>() => Ok(false),
+            outcome => Ok(!outcome?),
+        }
     }
 
     pub fn fails(&mut self, version: &Version, what: &str) -> Result<bool> {

@@ -22,8 +22,12 @@ pub fn find(
     whole: Option<&Version>,
 ) -> Result<Option<Workaround>> {
     let (failing, whole) = (&bug.failing, whole.unwrap_or(&bug.failing));
+    let mut names = Vec::new();
+    for (name, options) in family.switches(&failing.options) {
+        names.extend(trials.accepts(&options)?.then_some(name));
+    }
     let mut passes = |version: &Version, options: Options, what: &str| {
-        Ok(!trials.fails(&Version { options, ..version.clone() }, what)?)
+        trials.passes(&Version { options, ..version.clone() }, what)
     };
     if family != Family::Cmd
         && bug.assumption == Some(Assumption::FunctionNameUnused)
@@ -33,7 +37,6 @@ pub fn find(
     }
 
     // The broadest switches come last, so the search prefers the others.
-    let names: Vec<&str> = family.switches(&failing.options).into_iter().map(|it| it.0).collect();
     let without = |off: &[usize]| {
         let off = (0..names.len()).filter(|position| off.contains(position));
         off.fold(failing.options.clone(), |options, position| {

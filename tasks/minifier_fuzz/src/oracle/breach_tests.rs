@@ -35,6 +35,7 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
             "`${{ __proto__: null }}`",
             "({})[Object.create(null)]",
             "+[{ toString: 0 }]",
+            "0 == Object.defineProperty([], 0, { get: console.log })",
         ],
         &["+{ valueOf() { return 1 } }", "new Set(Object.create(null))"],
     ),
@@ -153,6 +154,14 @@ fn a_breach_is_what_the_run_does_and_not_what_a_text_says() {
         }
     }
     assert_eq!(wrong, []);
+}
+
+#[test]
+fn an_import_has_a_dead_zone() {
+    let source = "import { b as a } from 'case'; a; export let b;";
+    let case = Case { goal: crate::case::Goal::Module, ..script(source) };
+    let among = NoTdzViolation.into();
+    assert_eq!(broken(&mut replacing("", ""), &case, among), Ok(among));
 }
 
 #[test]

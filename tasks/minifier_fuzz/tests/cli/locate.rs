@@ -108,3 +108,16 @@ fn finds_a_real_bug_with_its_switch_and_a_class_whose_name_is_read() {
     assert!(bug["finding"].as_str().unwrap().starts_with("oxc-"), "{bug}");
     assert_eq!([&name["switch"], &name["assumption"]], ["keep-names", "function-name-unused"]);
 }
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn a_release_that_lacks_a_switch_or_breaks_without_one_still_gets_an_answer() {
+    let source = "(function () { function itself(value) { return value; }
+        function first(...all) { const head = itself(...all); return [head]; }
+        exports.first = first; })();";
+    let test = "node -e 'process.exit(require(`./a.cjs`).first(1, 2).length - 1)'";
+    let sandbox = Sandbox::with(&[("a.cjs", source), ("test.sh", test)]);
+    let answer = sandbox.json("locate a.cjs --minifier terser@5.14.2 --test 'sh test.sh'", 1);
+    assert_eq!(culprits(&answer), json!([["itself", 1], ["first", 2]]));
+    assert!(answer["culprits"][0]["switch"].is_string(), "{answer}");
+}

@@ -41,6 +41,8 @@ fn has_dead_zone(reference: Node) -> bool {
     };
     match owner.kind() {
         NodeKind::Declarator => owner.parent().word() != "var",
+        // In a cycle of modules, it may be read before its own module has run.
+        NodeKind::ImportSpecifier => true,
         NodeKind::Parameters => owner.contains(reference),
         NodeKind::Catch => owner.child(Role::Target).is_some_and(|it| it.contains(reference)),
         kind => kind.is_class(),
