@@ -137,7 +137,7 @@ pub struct Trace {
     pub bindings: String,
     /// The global or module that the program died for want of, if it is known.
     pub missing: String,
-    /// Zero on an engine that has a clock in place of fuel.
+    /// Rounded up. Zero on an engine that has a clock in place of fuel.
     #[serde(default)]
     pub fuel_used: u32,
 }

@@ -214,7 +214,7 @@ impl Realm {
         }
 
         switch_phase(Phase::Trace);
-        let fuel_used = (i64::from(program.fuel) - self.fuel.get()) as u32;
+        let fuel_used = (i64::from(program.fuel) - self.fuel.get()) as u32 + 1;
         if self.fuel.get() >= 0 {
             self.fuel.set(i64::MAX);
         }

@@ -11,6 +11,9 @@ use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// Output may be slower than its input, but not by this much.
 const OUTPUT_FUEL_FACTOR: u32 = 4;
+/// What an output gets at least, however little its input needed.
+const LEAST_FUEL: u32 = 100;
+const FUEL_FOR_EACH_USED: u32 = 25;
 /// Other sessions count from 1.
 const CONFIRMING_SESSION: u64 = 0;
 
@@ -102,6 +105,10 @@ impl Judge {
             return Ok(if needs_engine && unreliable() { Skip::NeedsV8.into() } else { first });
         };
         self.remarks.count(Remark::RanOnV8);
+        let is_endless =
+            first.verdict.failure().is_some_and(|it| it.kind == FailureKind::EndlessOutput);
+        let fuel = if is_endless { fuel_in_proportion(&first.input, config) } else { config.fuel };
+        let config = JudgeConfig { fuel, ..config };
         // A new realm costs V8 twenty runs, and a shared one cannot agree with QuickJS by accident.
         if let Some(seen) = first.verdict.failure().filter(|_| config.confirms_in_shared_realm) {
             let shared = JudgeConfig { session: Some(CONFIRMING_SESSION), ..config };
@@ -133,10 +140,10 @@ impl Judge {
         })
     }
 
-    /// Whether a generated input that may loop needs much more fuel than the last. V8 would take a timeout and a
-    /// restart to tell.
+    /// Whether a generated input that may loop needs much more fuel than the last one did. V8 would
+    /// take a timeout and a restart to tell.
     pub fn is_endless(&mut self, case: &Case, config: JudgeConfig) -> Result<bool> {
-        let config = JudgeConfig { fuel: 2 * self.fuel_used + 2, ..config };
+        let config = JudgeConfig { fuel: 2 * self.fuel_used.max(1), ..config };
         Ok(config.session.is_some()
             && ["for", "while"].iter().any(|keyword| case.source.contains(keyword))
             && self.quickjs.run(&program(case, &case.source, config))?
@@ -185,6 +192,14 @@ impl Comparison {
     }
 }
 
+/// A given file may run for seconds, but the output of one that did not need not be waited for.
+fn fuel_in_proportion(input: &Trace, config: JudgeConfig) -> u32 {
+    match input.fuel_used {
+        0 => config.fuel,
+        used => config.fuel.min(LEAST_FUEL + FUEL_FOR_EACH_USED.saturating_mul(used)),
+    }
+}
+
 fn compare(
     engine: &mut dyn Engine,
     case: &Case,
@@ -209,7 +224,10 @@ fn compare(
         Failure::new(kind, Oracle::Behaviour, detail, minified)
             .comparing(traces::shown(&input, kind), actual)
     };
-    let config = JudgeConfig { fuel: config.fuel.saturating_mul(OUTPUT_FUEL_FACTOR), ..config };
+    let config = JudgeConfig {
+        fuel: fuel_in_proportion(&input, config).saturating_mul(OUTPUT_FUEL_FACTOR),
+        ..config
+    };
     let verdict = match engine.run(&program(case, minified, config))? {
         Run::Invalid(error) => {
             failure(FailureKind::InvalidOutput, &error, format!("does not parse: {error}\n")).into()

@@ -13,14 +13,17 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::oxc::MutatedOxc;
 use super::oxc_tree::Guard;
 use crate::tool::Folder;
 
+/// The weights of blame were fitted to mutants drawn in order 0.
+const ORDER: u64 = 1;
 const SEEDS: usize = 4000;
 const MINIFIED_PER_MUTANT: usize = 120;
-const JUDGED_PER_MUTANT: usize = 40;
+const JUDGED_PER_MUTANT: usize = 20;
 const KILLERS_PER_MUTANT: usize = 5;
 pub const OPTIONS: &str = "--options default --mangle";
 
@@ -43,7 +46,7 @@ impl<'a> Survey<'a> {
     pub fn take(oxc: &'a MutatedOxc) -> Self {
         let (folder, worker) = (Folder::new(), oxc.worker());
         folder.run(&format!("generate --seeds 0..{SEEDS} --out in"));
-        let sound = folder.run(&format!("--corpus in --no-shrink {OPTIONS}"));
+        let sound = folder.run(&format!("--corpus in --no-shrink --engine quickjs {OPTIONS}"));
         folder.write("survey", "");
         let mut surveyor = Worker::start(&worker, "PLANTED_SURVEY", folder.path("survey"));
         let (mut programs, mut meetings) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
@@ -64,7 +67,7 @@ impl<'a> Survey<'a> {
 
     /// The guards that some program meets: one from each file in turn, in a scrambled order.
     pub fn guards_by_turns(&self, guards: &[Guard]) -> Vec<usize> {
-        let scrambled = |number: usize| xxhash_rust::xxh3::xxh3_64(&number.to_le_bytes());
+        let scrambled = |number: usize| xxh3_64_with_seed(&number.to_le_bytes(), ORDER);
         let mut numbers: Vec<usize> = self.meetings.keys().copied().collect();
         numbers.sort_by_key(|number| scrambled(*number));
         let mut turns = BTreeMap::<&str, usize>::new();
@@ -84,15 +87,18 @@ impl<'a> Survey<'a> {
             let Some(output) = mutant.minify(&program.name, &program.source) else {
                 return Vec::new();
             };
-            if output != program.unmutated_output && changed.len() < JUDGED_PER_MUTANT {
+            if output != program.unmutated_output {
                 folder.write(&format!("in/{}", program.name), &program.source);
                 changed.push(program);
+            }
+            if changed.len() == JUDGED_PER_MUTANT {
+                break;
             }
         }
         if changed.is_empty() {
             return Vec::new();
         }
-        let run = self.oxc.run(&folder, &[guard], "--no-shrink");
+        let run = self.oxc.run(&folder, &[guard], "--no-shrink --engine quickjs");
         let failed = run.map(|run| run.cases_with("failed")).unwrap_or_default();
         let killers = changed.into_iter().filter(|program| failed.contains(&program.name));
         killers.take(KILLERS_PER_MUTANT).map(|it| (it.name.clone(), it.source.clone())).collect()

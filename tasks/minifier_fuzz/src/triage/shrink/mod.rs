@@ -128,7 +128,11 @@ impl Triager {
         let quick = JudgeConfig {
             v8_use: if only_v8 { V8Use::Only } else { V8Use::Never },
             // Many candidates lose a loop's exit.
-            fuel: if only_v8 { config.fuel } else { config.fuel.min(2 * self.judge.fuel_used + 2) },
+            fuel: if only_v8 {
+                config.fuel
+            } else {
+                config.fuel.min(2 * self.judge.fuel_used.max(1))
+            },
             timeout: config.timeout
                 / if failure.kind == FailureKind::Hang { HANG_TIMEOUT_DIVISOR } else { 1 },
             ..config
