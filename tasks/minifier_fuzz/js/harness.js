@@ -52,6 +52,8 @@ export default function install(engine, describer, supplyHost) {
   const surroundings = Object.create(null);
   /** From then on an exception belongs to a generated call, and is not how the program ended. */
   let hasCalledExports = false;
+  /** Importing a module that threw gives the exception, so nobody sees its exports. */
+  let hasModuleThrown = false;
 
   /** In a shared realm, a function that reads each top-level `let`, `const` and `class`. @type {(() => unknown)[]} */
   let readers = [];
@@ -166,6 +168,7 @@ export default function install(engine, describer, supplyHost) {
     },
     /** A module's own failure is its ending, and no unhandled rejection. @param {unknown} error */
     moduleThrew(error) {
+      hasModuleThrown = true;
       for (let at = 0; at < rejections.length; at++) if (is(rejections[at].reason, error)) rejections[at].promise = null;
       threw(error);
     },
@@ -205,7 +208,7 @@ export default function install(engine, describer, supplyHost) {
       for (let at = 0; at < lexical.length; at++) {
         describeBinding(`let ${lexical[at]}`, isShared ? readers[at] : () => evaluate(lexical[at]));
       }
-      const exported = namespace ? ownKeys(namespace) : [];
+      const exported = namespace && !hasModuleThrown ? ownKeys(namespace) : [];
       for (let at = 0; at < exported.length; at++) {
         const name = exported[at];
         if (typeof name === "string") describeBinding(`export ${name}`, () => namespace[name]);
@@ -221,6 +224,7 @@ export default function install(engine, describer, supplyHost) {
       log = ending = bindings = missing = exhausted = "";
       hashedLines = logHash = timerRuns = 0;
       commonJs = undefined;
+      hasModuleThrown = false;
       if (settlements.length) settlements = list();
       if (refusals.length) refusals = list();
       return trace;

@@ -94,3 +94,11 @@ fn a_file_that_dies_while_it_loads_is_no_pass() {
     let sandbox = Sandbox::with(&[("a.cjs", "JSON.parse(require('fs').readFileSync('a'));")]);
     assert_eq!(sandbox.json("check a.cjs", 3)["skipped"], 1);
 }
+
+#[test]
+fn the_exports_of_a_module_that_threw_are_not_compared() {
+    let files = [("a.mjs", "export let a = null.b;"), ("b.mjs", "export let a = 1; let b = a.b;")];
+    let minifier = "--minifier 'cmd:sed -e s/let/var/ -e s/1/2/' --no-shrink";
+    let summary = Sandbox::with(&files).json(&format!("check a.mjs b.mjs {minifier}"), 1);
+    assert_eq!(verdicts(&summary), json!(["equivalent", "failed"]));
+}
