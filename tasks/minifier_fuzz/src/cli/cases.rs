@@ -21,10 +21,10 @@ pub struct Cases {
     /// Reuse three names down deep scopes
     #[arg(long, group = "source")]
     pub scopes: bool,
-    /// Run .js and .mjs files, and suites in Terser's test/compress format
+    /// Run JavaScript files, packages, test262, and suites in Terser's test/compress format
     #[arg(long, value_name = "PATH", group = "source", conflicts_with_all = ["seeds", "seed", "iterations"])]
     pub corpus: Option<PathBuf>,
-    /// Graft fragments and generated expressions into the programs of a corpus
+    /// Graft fragments and generated expressions into a corpus, or the functions of packages
     #[arg(long, value_name = "PATH", group = "source")]
     pub splice: Option<PathBuf>,
     /// Lay the .grammar files in this folder over the built-in productions
