@@ -20,14 +20,22 @@ impl Judge {
         let Some(Ok((source, all))) = counted else { return Ok(()) };
         let case = Case { source, prelude: format!("{COUNTER}\n{}", case.prelude), ..case.clone() };
         let config = JudgeConfig { fuel: config.fuel.saturating_mul(FUEL_FACTOR), ..config };
-        let engine = self.v8.as_mut().unwrap_or(&mut self.quickjs);
-        if let Run::Finished(trace) =
-            engine.run(&behaviour::program(&case, &case.source, config))?
-            && let Some(ran) =
-                trace.bindings.lines().find_map(|it| it.strip_prefix("global $ran = "))
-        {
+        // Each engine lacks something, so the file may have loaded on only one.
+        let mut most = None;
+        for engine in [self.v8.as_mut(), Some(&mut self.quickjs)].into_iter().flatten() {
+            if let Run::Finished(trace) =
+                engine.run(&behaviour::program(&case, &case.source, config))?
+            {
+                let ran = trace.bindings.lines().find_map(|it| it.strip_prefix("global $ran = "));
+                most = most.max(ran.and_then(|it| it.parse().ok()));
+                if trace.ending.is_empty() {
+                    break;
+                }
+            }
+        }
+        if let Some(ran) = most {
             self.remarks.count_many(Remark::Statements, all as u64);
-            self.remarks.count_many(Remark::StatementsRun, ran.parse()?);
+            self.remarks.count_many(Remark::StatementsRun, ran);
         }
         Ok(())
     }
