@@ -126,12 +126,21 @@ export default function watchConversions(tools) {
   for (const name of ownKeys(global)) if (typeof name === "string" && CONVERTING.test(name)) intercept(global, name, watched);
   for (const name of ["join", "at", "slice"]) intercept(Array.prototype, name, watched);
   intercept(Symbol, "for", watched);
+  /** These convert only a key. @type {[object, string[], number][]} */
+  const keyed = [
+    [Object, ["hasOwn", "defineProperty", "getOwnPropertyDescriptor"], 1],
+    [Reflect, ["has", "get", "set", "deleteProperty", "defineProperty", "getOwnPropertyDescriptor"], 1],
+    [Object.prototype, ["hasOwnProperty", "propertyIsEnumerable"], 0],
+  ];
+  for (const [holder, methods, position] of keyed) {
+    for (const name of methods) intercept(holder, name, (run, values) => (key(values[position]), run()));
+  }
 
   return {
     binary, unary, key,
     isConverting: () => conversions > 0,
     text: (/** @type {unknown} */ value) => unary("text", value),
-    argument: (/** @type {unknown} */ value) => ((bigintWasPassed ||= typeof value === "bigint"), value),
+    argument: (/** @type {unknown} */ value) => ((bigintWasPassed ||= typeOf(value) === "bigint"), value),
     /** Tries the operator of a compound assignment. @type {(right: unknown, operator: string, readLeft?: () => unknown) => unknown} */
     rehearse(right, operator, readLeft) {
       try {

@@ -82,6 +82,9 @@ fn differing_calls(failure: &Failure) -> Vec<Call> {
 /// In a module, the calls reach the exports through `imported`.
 fn followed_by(case: &Case, calls: &str) -> Option<String> {
     let mut source = case.source.clone();
+    if calls.is_empty() {
+        return Some(source);
+    }
     if case.goal != Goal::Module {
         return Some(format!("{source}\n;{calls}"));
     }

@@ -135,6 +135,11 @@ impl Judge {
             (Verdict::Failed(_), Verdict::Equivalent) if !unreliable() => {
                 Skip::EnginesDisagree.into()
             }
+            (Verdict::Equivalent, Verdict::Failed(_))
+                if syntax::v8_is_unreliable(&case.source, case.goal) =>
+            {
+                Skip::EnginesDisagree.into()
+            }
             (Verdict::Equivalent, Verdict::Skipped(..)) => first,
             _ => second.seen_by(Evidence::V8),
         })
@@ -206,6 +211,8 @@ fn compare(
     minified: &Result<String, Failure>,
     config: JudgeConfig,
 ) -> Result<Comparison> {
+    // With no output to compare, it only matters that the input compiles. It need not even end.
+    let config = JudgeConfig { fuel: if minified.is_ok() { config.fuel } else { 0 }, ..config };
     let (input, minified) = match (engine.run(&program(case, &case.source, config))?, minified) {
         (Run::Invalid(error), _) => return Ok(explain_invalid(case, error).into()),
         (_, Err(failure)) => return Ok(failure.clone().into()),

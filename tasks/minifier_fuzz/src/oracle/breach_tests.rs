@@ -34,6 +34,7 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
             "Math.abs(Object.create(null))",
             "`${{ __proto__: null }}`",
             "({})[Object.create(null)]",
+            "Object.hasOwn({}, Object.create(null))",
             "+[{ toString: 0 }]",
             "0 == Object.defineProperty([], 0, { get: console.log })",
         ],
@@ -108,7 +109,7 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
         &["'a'.repeat(2 ** 31)", "[].length = 2 ** 32"],
         &["Array(-1)", "null['too long']"],
     ),
-    (NoBigintArguments, &["var a = 1n; Math.abs(a)"], &["Math.abs(1n)"]),
+    (NoBigintArguments, &["var a = 1n; Math.abs(a)", "isNaN(Object(0n))"], &["Math.abs(1n)"]),
     (
         TruthfulAnnotations,
         &[

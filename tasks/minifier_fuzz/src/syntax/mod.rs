@@ -38,7 +38,7 @@ pub use self::names::{
 pub use self::outline::{Flag, Node, NodeKind, Outline, Role};
 pub use self::parse::{dialect, grammar_error, is_module, source_type};
 pub use self::probes::instrument;
-pub use self::quirks::quickjs_is_unreliable;
+pub use self::quirks::{quickjs_is_unreliable, v8_is_unreliable};
 pub use self::scan::quoted_texts;
 pub use self::sites::{Site, sites};
 pub use self::source_map::check_source_map;

@@ -1,9 +1,10 @@
-//! Syntax that QuickJS is known to run wrongly.
+//! Syntax that an engine is known to run wrongly.
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_syntax::scope::ScopeFlags;
 
+use super::outline::{NodeKind, Outline};
 use super::parse::with_tree;
 use crate::case::Goal;
 
@@ -15,6 +16,14 @@ pub fn quickjs_is_unreliable(source: &str, goal: Goal) -> bool {
         search.found
     })
     .unwrap_or(false)
+}
+
+/// Whether V8's word on `source` is worth nothing without QuickJS's: it takes `eval(...list)` for
+/// an indirect call.
+pub fn v8_is_unreliable(source: &str, goal: Goal) -> bool {
+    Outline::parse(source, goal).is_ok_and(|outline| {
+        outline.nodes().any(|it| it.kind() == NodeKind::Spread && it.parent().is_direct_eval())
+    })
 }
 
 #[derive(Default)]

@@ -81,3 +81,12 @@ fn an_option_that_a_release_lacks_is_no_finding() {
         "{summary:#}"
     );
 }
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_difference_that_is_v8s_own_fault_is_no_finding() {
+    let spread = "function f(x) { console.log(eval(...['typeof x'])); } f(1);";
+    let sandbox = Sandbox::with(&[("a.js", spread), ("build.sh", r"sed 's/\.\.\.\[//;s/\]//'")]);
+    let summary = sandbox.json("check a.js --minifier 'cmd:sh build.sh'", 3);
+    assert_eq!(column(&summary["results"], "reason"), ["engines disagree"]);
+}
