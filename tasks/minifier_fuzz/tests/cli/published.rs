@@ -75,3 +75,24 @@ fn digest_notices_a_change_and_keeps_the_prose() {
         assert_eq!(rebuilt.lines().last(), page.lines().last());
     }
 }
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn each_natural_example_fails_under_a_build_tools_options() {
+    let (sandbox, findings) = (Sandbox::with(&[]), in_crate("../../findings"));
+    for (family, flags) in [
+        ("oxc", "--options vite --minifier rolldown@1.6.0"),
+        ("swc", "--options next --minifier swc@1.16.32"),
+        ("terser", "--options webpack --minifier terser@5.51.4"),
+        ("webpack", "--options webpack --minifier webpack@5.114.3"),
+    ] {
+        for folder in std::fs::read_dir(&findings).unwrap().map(Result::unwrap) {
+            let id = folder.file_name().into_string().unwrap();
+            if let Ok(example) = std::fs::read(folder.path().join("example.mjs")) {
+                sandbox.write(&format!("{}/{id}.mjs", id.split('-').next().unwrap()), example);
+            }
+        }
+        let summary = sandbox.json(&format!("--corpus {family} {flags} --no-shrink --out out"), 1);
+        assert_eq!(summary["failed"], summary["cases"], "{summary:#}");
+    }
+}

@@ -207,7 +207,7 @@ impl Shrinker<'_> {
 
     fn fails_alike(&mut self, case: Case, config: JudgeConfig) -> Result<Option<Failing>> {
         let Some(failing) = self.fails(case, config)? else { return Ok(None) };
-        if is_same_failure(&self.best.failure, &failing.failure) {
+        if is_same_failure(&self.best.failure, &failing.failure, failing.case.goal) {
             return Ok(Some(failing));
         }
         self.others.offer(failing);
@@ -252,7 +252,9 @@ impl Shrinker<'_> {
         for config in [JudgeConfig { session, ..quick }, quick, JudgeConfig { fuel, ..quick }] {
             let failing =
                 self.triager.fails_like(&self.best.failure, self.best.case.clone(), config)?;
-            if failing.is_some_and(|it| is_same_failure(&self.best.failure, &it.failure)) {
+            if failing
+                .is_some_and(|it| is_same_failure(&self.best.failure, &it.failure, it.case.goal))
+            {
                 self.quick = config;
                 return Ok(());
             }

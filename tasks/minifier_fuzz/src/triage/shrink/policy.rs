@@ -1,7 +1,7 @@
 //! What the reducer may and may not do to a failing case.
 
 use crate::case::{Case, Compress, Goal};
-use crate::syntax::features;
+use crate::syntax::{features, grammar_error};
 use crate::triage::Failing;
 use crate::verdict::{Failure, FailureKind};
 
@@ -36,15 +36,20 @@ fn ends_in_throw(failure: &Failure) -> bool {
 }
 
 /// A wrong value stays a wrong value, and a program that ended well goes on doing so.
-pub fn is_same_failure(original: &Failure, candidate: &Failure) -> bool {
+pub fn is_same_failure(original: &Failure, candidate: &Failure, goal: Goal) -> bool {
     use FailureKind::*;
+    // Engines word one fault in many ways, but misprinted text is another bug than a misplaced name.
+    let is_misprinted = |it: &Failure| grammar_error(&it.minified, goal).is_some();
     // Of two different exceptions, one is usually beside the point.
     if original.kind == OtherThrow {
         return candidate.kind.is_behaviour();
     }
     candidate.kind == original.kind
-        && (matches!(candidate.kind, InvalidOutput | RejectedInput)
-            || candidate.gist() == original.gist())
+        && match candidate.kind {
+            InvalidOutput => is_misprinted(candidate) == is_misprinted(original),
+            RejectedInput => true,
+            _ => candidate.gist() == original.gist(),
+        }
         && (!ends_in_throw(candidate) || ends_in_throw(original) || candidate.kind == LostThrow)
 }
 

@@ -34,7 +34,10 @@ fn a_failure_keeps_its_kind_and_its_good_ending() {
     let failure = |kind, detail: &str, expected: &str| {
         Failure::new(kind, Oracle::Behaviour, detail, "").comparing(expected, "")
     };
+    let invalid = |output| Failure::new(InvalidOutput, Oracle::Behaviour, output, output);
     for (original, candidate, is_same) in [
+        (invalid("0.#p"), invalid("a--1n"), true),
+        (invalid("a.#p"), invalid("0.#p"), false),
         (failure(WrongValue, "", "1"), failure(WrongValue, "", "2"), true),
         (failure(WrongValue, "", "1"), failure(NewThrow, "", "1"), false),
         (failure(WrongValue, "", "1"), failure(WrongValue, "", "1\nthrew 0"), false),
@@ -44,7 +47,11 @@ fn a_failure_keeps_its_kind_and_its_good_ending() {
         (failure(Crash, "no `a` at 1", ""), failure(Crash, "no `b` at 22", ""), true),
         (failure(Crash, "no `a` at 1", ""), failure(Crash, "overflow", ""), false),
     ] {
-        assert_eq!(is_same_failure(&original, &candidate), is_same, "{original:?} {candidate:?}");
+        assert_eq!(
+            is_same_failure(&original, &candidate, Goal::Script),
+            is_same,
+            "{original:?} {candidate:?}"
+        );
     }
 }
 
