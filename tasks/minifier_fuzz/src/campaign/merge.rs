@@ -101,7 +101,10 @@ fn join_findings(
             known.note_regression(&here, &minifier)?;
             Ok(Some((*index, (*id).clone(), here)))
         };
-        let keep = |(index, id, here): (usize, _, _)| Ok(drop(ids[index].insert(id, here)));
+        let keep = |(index, id, here): (usize, _, _)| {
+            ids[index].insert(id, here);
+            Ok(())
+        };
         Runner { plan, minifier: &minifier, jobs: 1 }.run(doubtful.len() as u64, file, keep)?;
         ensure!(!interrupted(), "interrupted");
         return Ok(ids);

@@ -19,13 +19,16 @@ const OF_WRAPPER: &[&str] = &["require", "module", "exports", "__filename", "__d
 /// Reads a file as text and goal, within the limits on input.
 pub type ReadFile<'a> = dyn FnMut(&Path) -> Option<(String, Goal)> + 'a;
 
+/// A file, and the globals of Node that it uses.
+type FileAndGlobals = (Shared<File>, BTreeSet<String>);
+
 /// Keeps what it has read, since the files of a package import the same few others.
 #[derive(Default)]
 pub struct Packages {
     /// Names hold no path, which would say something about this machine.
     names: HashMap<PathBuf, String>,
     paths: HashMap<String, PathBuf>,
-    files: HashMap<String, Option<(Shared<File>, BTreeSet<String>)>>,
+    files: HashMap<String, Option<FileAndGlobals>>,
 }
 
 impl Packages {

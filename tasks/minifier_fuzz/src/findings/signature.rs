@@ -44,7 +44,7 @@ impl Witness {
         self.stage() == Stage::Mangle
             && !options.mangle_top_level
             && !features(source, *goal).contains(BLOCK_FUNCTION)
-            && global_names(source, *goal) != global_names(&self.failure.minified, *goal)
+            && !global_names(source, *goal).is_subset(&global_names(&self.failure.minified, *goal))
     }
 }
 

@@ -187,6 +187,7 @@ impl Judge {
     }
 }
 
+#[expect(clippy::result_large_err, reason = "a failure is rare, and is boxed in its verdict")]
 fn output_of(minified: Minified, oracle: Oracle) -> Result<(String, Option<String>), Failure> {
     let (kind, detail) = match minified {
         Minified::Output { code, map } => return Ok((code, map)),

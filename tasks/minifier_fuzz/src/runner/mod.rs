@@ -78,7 +78,11 @@ impl Runner<'_> {
         work: impl Fn(&mut Job) -> Result<Done> + Sync,
     ) -> Result<Option<Done>> {
         let mut result = None;
-        self.run(1, |job, _| work(job).map(Some), |done| Ok(drop(result.replace(done))))?;
+        let keep = |done| {
+            result = Some(done);
+            Ok(())
+        };
+        self.run(1, |job, _| work(job).map(Some), keep)?;
         Ok(result)
     }
 
