@@ -133,8 +133,8 @@ fn one_cause_is_one_finding_with_its_stage_and_a_count() {
         ),
     ]);
     let findings = &sandbox.json("check a.js b.js c.js --mangle", 1)["findings"];
-    assert_eq!(column(findings, "stage"), ["compress", "mangle"]);
-    assert_eq!((&findings[0]["count"], &findings[0]["flags"]), (&2.into(), &serde_json::json!([])));
+    assert_eq!(column(findings, "stage"), ["mangle", "compress"]);
+    assert_eq!((&findings[1]["count"], &findings[1]["flags"]), (&2.into(), &serde_json::json!([])));
 }
 
 #[test]
