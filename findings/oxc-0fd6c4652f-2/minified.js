@@ -1,0 +1,1 @@
+function f(a){function g(){eval(`a=f`)}function h(){return[a,g()]}console.log(h())}f();

@@ -1,0 +1,9 @@
+function f(a) {
+  function g() { eval("a=f"); }
+  function h() {
+    var b = g();
+    return [a, b];
+  }
+  console.log(h());
+}
+f();

@@ -1,0 +1,1 @@
+function f(a){return`${a}${a.pop()}`}console.log(f([0]));

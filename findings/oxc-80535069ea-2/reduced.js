@@ -1,0 +1,5 @@
+function f(a) {
+  var b = a.pop();
+  return `${a}${b}`;
+}
+console.log(f([0]));

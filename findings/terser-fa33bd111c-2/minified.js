@@ -1,0 +1,1 @@
+function f(){a=0;let a,b_m=()=>0;console.log(b_m)}f();

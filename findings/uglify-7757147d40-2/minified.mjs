@@ -1,0 +1,1 @@
+import"data:text/javascript,console;export let x;export function m(){}export default[]";
