@@ -89,6 +89,6 @@ fn stored_switches(out: &Path) -> Option<Vec<String>> {
     fs::read_dir(out).ok()?.flatten().find_map(|entry| {
         let stored = fs::read(entry.path().join("finding.json")).ok()?;
         let finding: Value = serde_json::from_slice(&stored).ok()?;
-        serde_json::from_value(finding["witness"]["blame"]["options"].clone()).ok()
+        serde_json::from_value(finding["blame"]["options"].clone()).ok()
     })
 }

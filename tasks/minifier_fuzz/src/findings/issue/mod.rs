@@ -276,7 +276,12 @@ impl Issue<'_> {
             false if triage.title.is_none() => " Its title is generated from the input and output.",
             false => "",
         };
-        format!("Found by fuzzing, with minifier_fuzz ({}).{labels}\n", inline(&self.finding.id))
+        let how = match self.finding.witness.origin.starts_with("seed ") {
+            true => "",
+            false => " Its input was given to the fuzzer, and not generated.",
+        };
+        let id = inline(&self.finding.id);
+        format!("Found by fuzzing, with minifier_fuzz ({id}).{how}{labels}\n")
     }
 }
 
