@@ -58,7 +58,7 @@ impl<'a> Comparison<'a> {
         let likeness = Likeness { look_alike, both_regressions };
         // A panic names its own place.
         let is_named = [new, stored].iter().any(|it| it.failure.kind == FailureKind::Crash);
-        if !blame.may_be_shared(likeness) || is_named && !look_alike {
+        if !likeness.is_any() || is_named && !look_alike {
             return Ok(false);
         }
         if let Some(base) = self.base.as_ref().filter(|_| new.passes_on.is_some())

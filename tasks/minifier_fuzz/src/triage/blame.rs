@@ -49,6 +49,13 @@ pub struct Likeness {
     pub both_regressions: bool,
 }
 
+impl Likeness {
+    /// Whether the two could have one cause, whatever their blame.
+    pub fn is_any(self) -> bool {
+        self.look_alike || self.both_regressions
+    }
+}
+
 impl Triager {
     /// `failing` is reduced, so the reducer's candidates for it that pass are its near misses.
     pub(super) fn blame(&mut self, Failing { case, failure }: &Failing) -> Result<Blame> {
@@ -84,8 +91,10 @@ impl Triager {
                 near_misses.push(case.with_source(text));
                 if near_misses.len() < KEPT_PASSING { Answer::Reject } else { Answer::Stop }
             });
+            // Many near misses lose a loop's exit.
+            let (_, quick) = self.configs_for(failure);
             for relative in near_misses.iter().chain([input]) {
-                self.ask_again(failure, relative)?;
+                self.ask_like(failure, relative, quick)?;
             }
         }
         self.blame(failing)
@@ -106,14 +115,12 @@ impl Blame {
         }
     }
 
-    /// Whether this could share its cause with a failure of this likeness, whatever that one's blame.
-    pub fn may_be_shared(&self, likeness: Likeness) -> bool {
-        likeness.look_alike || likeness.both_regressions || self.coverage.is_some()
-    }
-
-    /// Whether two failures on one build have the same cause.
+    /// Whether two failures on one build have the same cause. Coverage tells apart the few bugs
+    /// of one change. Among a release's many bugs, some run the same lines by chance.
     pub fn is_shared_with(&self, other: &Self, likeness: Likeness) -> bool {
-        let (Some(own), Some(theirs)) = (&self.coverage, &other.coverage) else {
+        let (Some(own), Some(theirs), true) =
+            (&self.coverage, &other.coverage, likeness.both_regressions)
+        else {
             return self.switches_agree(other, likeness);
         };
         let look_alike =
@@ -138,6 +145,17 @@ impl Blame {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn coverage_alone_joins_only_regressions() {
+        let coverage = serde_json::json!({"suspects": "aaaa".repeat(32), "lines": "aaaa"});
+        let blame =
+            Blame { coverage: serde_json::from_value(coverage).unwrap(), ..Blame::default() };
+        for both_regressions in [false, true] {
+            let likeness = Likeness { look_alike: false, both_regressions };
+            assert_eq!(blame.is_shared_with(&blame, likeness), both_regressions);
+        }
+    }
 
     #[test]
     fn switches_part_look_alikes_and_join_regressions() {
