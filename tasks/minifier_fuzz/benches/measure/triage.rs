@@ -30,7 +30,7 @@ pub fn reduction() {
         folder.write(name, source);
         let flags: Vec<&str> =
             failure["flags"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
-        let run = folder.run(&format!("reduce {name} {}", flags.join(" ")));
+        let run = folder.run(&format!("reduce {name} {}", shlex::try_join(flags).unwrap()));
         before.push(source.len() as f64);
         after.push(run.json["source"].as_str().unwrap().len() as f64);
         seconds.push(run.cpu_seconds);
