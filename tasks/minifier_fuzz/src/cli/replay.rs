@@ -25,10 +25,14 @@ pub fn replay(paths: &[PathBuf], common: &Common) -> Result<Outcome> {
         targets.extend(ReplayTarget::read_recorded(path, common.out())?);
     }
     let plan = common.plan_for(Origin::Files, &MinifierSpec::EMBEDDED);
-    let rows: Vec<Row> = targets
-        .iter()
-        .zip(releases::replay(&targets, &common.minifier, &plan, common.jobs())?)
-        .collect();
+    let cells = releases::replay(
+        &targets,
+        &common.minifier,
+        &plan,
+        common.jobs(),
+        common.accept_published,
+    )?;
+    let rows: Vec<Row> = targets.iter().zip(cells).collect();
     if paths.is_empty() {
         prepare_replayed(&rows, common)?;
     }

@@ -44,7 +44,7 @@ pub fn report(folder: Option<&Path>, common: &Common) -> Result<Outcome> {
     for (name, text) in [
         ("report.md", report.markdown()),
         ("report.html", report.html()?),
-        ("junit.xml", report.junit()?),
+        ("junit.xml", report.junit(common.accept_published)?),
     ] {
         stored::replace(&out.join(name), &text)?;
         written.push(out.join(name).display().to_string());

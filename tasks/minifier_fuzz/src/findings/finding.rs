@@ -85,6 +85,9 @@ pub struct Finding {
     /// Read it through [`Self::reproduction`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduction: Option<Reproduction>,
+    /// Whether its folder shows it in ordinary code. The store looks whenever it reads the record.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_example: bool,
 }
 
 /// What people have said about a finding.
@@ -124,6 +127,7 @@ impl Finding {
             witness,
             variants,
             reproduction: None,
+            has_example: false,
         }
     }
 

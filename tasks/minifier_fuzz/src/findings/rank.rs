@@ -14,7 +14,7 @@ use crate::verdict::FailureKind;
 const DEFAULT_OPTIONS: u32 = 20;
 const MODULE_CODE: u32 = 20;
 const WRONG_VALUE: u32 = 20;
-const COMMON_SHAPES: f64 = 40.0;
+const COMMON_SHAPES: u32 = 40;
 
 /// The part of a list that a finding is shown in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::EnumIter)]
@@ -77,18 +77,11 @@ impl Finding {
             }
             _ => (0, ""),
         };
-        let (packages, all) = shapes::rarest(&case.source, case.goal);
-        let share = |count: &u32| f64::from(*count).ln_1p() / f64::from(all.max(1)).ln_1p();
-        let commonness = packages.iter().map(share).sum::<f64>() / packages.len().max(1) as f64;
-        let packages = Vec::from_iter(packages.iter().map(u32::to_string)).join(", ");
         let parts = [
             (DEFAULT_OPTIONS * u32::from(self.has_usual_options()), "default options".to_owned()),
             (MODULE_CODE * u32::from(in_modules), "module code".to_owned()),
             (harm, words.to_owned()),
-            (
-                (COMMON_SHAPES * commonness).round() as u32,
-                format!("its rarest shapes are in {packages} of {all} packages"),
-            ),
+            self.commonness(),
         ];
         Likelihood {
             points: parts.iter().map(|(points, _)| points).sum(),
@@ -98,6 +91,19 @@ impl Finding {
                 .map(|(_, it)| it)
                 .collect(),
         }
+    }
+
+    /// How ordinary its code is. An example settles what the shapes of the witness only suggest.
+    fn commonness(&self) -> (u32, String) {
+        if self.has_example || self.published().is_some_and(|it| it.has_example) {
+            return (COMMON_SHAPES, "an example shows it in ordinary code".to_owned());
+        }
+        let (packages, all) = shapes::rarest(&self.witness.case.source, self.witness.case.goal);
+        let share = |count: &u32| f64::from(*count).ln_1p() / f64::from(all.max(1)).ln_1p();
+        let mean = packages.iter().map(share).sum::<f64>() / packages.len().max(1) as f64;
+        let packages = Vec::from_iter(packages.iter().map(u32::to_string)).join(", ");
+        let words = format!("its rarest shapes are in {packages} of {all} packages");
+        ((f64::from(COMMON_SHAPES) * mean).round() as u32, words)
     }
 
     /// Whether it needs nothing beyond the defaults or what a build tool passes. Reduction turns
@@ -174,6 +180,7 @@ mod tests {
         };
         let points = plain.likelihood().points;
         assert!(with(|it| it.witness.case.goal = Goal::Module) > points);
+        assert!(with(|it| it.has_example = true) > points);
         assert!(with(|it| it.witness.case.options.keep_names = true) < points);
         assert!(with(|it| it.witness.failure.kind = FailureKind::LostThrow) < points);
         assert!(with(|it| it.witness.case.source = "console.log(delete 0);".to_owned()) < points);

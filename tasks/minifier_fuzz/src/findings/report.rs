@@ -92,7 +92,7 @@ impl Report {
     }
 
     /// A new finding is a failure and a known one is skipped. A campaign passes if it compared anything.
-    pub fn junit(&self) -> Result<String> {
+    pub fn junit(&self, accept_published: bool) -> Result<String> {
         let mut suite = TestSuite::new("minifier_fuzz");
         for run in &self.runs {
             let compared = run.totals[..3].iter().any(|total| *total > 0);
@@ -107,7 +107,8 @@ impl Report {
             suite.add_test_case(case);
         }
         for finding in &self.findings {
-            let mut status = if finding.is_known() && finding.regressions.is_empty() {
+            let is_accepted = finding.is_known() || accept_published && finding.is_published();
+            let mut status = if is_accepted && finding.regressions.is_empty() {
                 TestCaseStatus::skipped()
             } else {
                 TestCaseStatus::non_success(NonSuccessKind::Failure)

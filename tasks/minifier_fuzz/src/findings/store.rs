@@ -13,6 +13,7 @@ use crate::stored;
 use crate::triage::Witness;
 use crate::verdict::bad_input;
 
+const EXAMPLE: &str = "example.mjs";
 const RECORD: &str = "finding.json";
 const ISSUE: &str = "issue.md";
 /// Counts of older campaigns are added up under one key, which bounds a finding's size.
@@ -127,7 +128,8 @@ impl Store {
             return Ok(None);
         }
         let finding = Self::read_folder(&self.folder(id))?;
-        Ok(finding.map(|finding| Finding { id: id.to_owned(), ..finding }))
+        let has_example = self.folder(id).join(EXAMPLE).exists();
+        Ok(finding.map(|finding| Finding { id: id.to_owned(), has_example, ..finding }))
     }
 
     /// Every finding, by id.

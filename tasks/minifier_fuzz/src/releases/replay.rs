@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use super::ReplayTarget;
-use crate::findings::Finding;
 use crate::minifier::MinifierSpec;
 use crate::process::interrupted;
 use crate::runner::{Job, Runner};
@@ -28,6 +27,7 @@ pub fn replay(
     minifiers: &[String],
     plan: &Plan,
     jobs: usize,
+    accept_published: bool,
 ) -> Result<Vec<Vec<Replayed>>> {
     let mut rows = vec![Vec::new(); targets.len()];
     for (name, indices) in assign(targets, minifiers)? {
@@ -37,7 +37,7 @@ pub fn replay(
             Ok(Some((index, targets[index].examine(&mut job.triager)?)))
         };
         let keep = |(index, examined): (usize, Examined)| {
-            rows[index].push(record(&targets[index], minifier, examined)?);
+            rows[index].push(record(&targets[index], minifier, examined, accept_published)?);
             Ok(())
         };
         Runner { plan, minifier, jobs }.run(indices.len() as u64, judge, keep)?;
@@ -95,6 +95,7 @@ fn record(
     target: &ReplayTarget,
     minifier: &MinifierSpec,
     Examined { verdict, witness, .. }: Examined,
+    accept_published: bool,
 ) -> Result<Replayed> {
     let name = minifier.to_string();
     let (fails, is_this_bug) = (
@@ -127,7 +128,9 @@ fn record(
         (Verdict::Equivalent, false) => "passes",
         _ => verdict.name(),
     };
-    let is_expected = target.finding().map_or(target.verdict == "failed", Finding::is_known);
+    let is_expected = target.finding().map_or(target.verdict == "failed", |it| {
+        it.is_known() || accept_published && it.is_published() && !it.is_regression_on(minifier)
+    });
     let is_other_bug = !is_this_bug && target.belongs_to(minifier.family);
     Ok(Replayed {
         minifier: name,

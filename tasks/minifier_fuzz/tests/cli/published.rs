@@ -25,6 +25,11 @@ fn a_published_bug_has_its_stored_title_and_fails_the_run_unless_accepted() {
     let again = sandbox.json("check a.js --accept-published", 0);
     assert_eq!(column(&again["findings"], "published_as"), [ID]);
     assert_eq!(sandbox.list("findings", "oxc-"), [ID]);
+    for (flag, fails) in [("", true), ("--accept-published", false)] {
+        sandbox.run(format!("replay {flag}").trim()).text(fails.into());
+        sandbox.run(format!("report {flag}").trim()).text(0);
+        assert_eq!(sandbox.read("findings/junit.xml").contains("<failure"), fails);
+    }
     assert!(sandbox.read(&format!("findings/{ID}/issue.md")).contains("already published"));
 }
 
@@ -47,7 +52,9 @@ fn a_published_bug_hides_neither_a_look_alike_nor_its_own_return() {
     let line = "check a.js --minifier oxc@./oxc --accept-published";
     assert!(wrong_oxc("-1", "0.146.0").run(line).text(0).contains("1 already published"));
     assert!(wrong_oxc("1", "0.146.0").run(line).text(1).contains("1 new"));
-    assert!(wrong_oxc("-1", "0.200.0").run(line).text(1).contains("Regression: "));
+    let returned = wrong_oxc("-1", "0.200.0");
+    assert!(returned.run(line).text(1).contains("Regression: "));
+    returned.run("replay --minifier oxc@./oxc --accept-published").text(1);
 }
 
 #[test]
