@@ -23,7 +23,7 @@ export default function install(engine, describer, supplyHost) {
   /** @type {any} */
   const global = globalThis;
   const { isError, tracing } = engine;
-  const { apply, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+  const { apply, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
   const { is, keys } = Object;
   const { sort } = Array.prototype;
   const { exec } = RegExp.prototype;
@@ -55,7 +55,7 @@ export default function install(engine, describer, supplyHost) {
   /** Importing a module that threw gives the exception, so nobody sees its exports. */
   let hasModuleThrown = false;
 
-  /** In a shared realm, a function that reads each top-level `let`, `const` and `class`. @type {(() => unknown)[]} */
+  /** In a shared realm, a function that reads each top-level name that is not a global there. @type {(() => unknown)[]} */
   let readers = [];
 
   const host = supplyHost(record, threw);
@@ -191,19 +191,28 @@ export default function install(engine, describer, supplyHost) {
       if (++timerRuns > MAX_TIMER_RUNS) exhausted = "out-of-fuel";
       return !exhausted && host.runTimer();
     },
-    /** Runs a script as indirect `eval`, so that `clean` can remove its globals. @type {(source: string, lexical: string[]) => void} */
-    runShared(source, lexical) {
+    /**
+     * Runs a script as indirect `eval`, so that `clean` can remove its globals.
+     * @type {(source: string, lexical: string[], strictGlobals?: string[] | null) => void}
+     */
+    runShared(source, lexical, strictGlobals) {
       let given = "";
       for (let at = 0; at < lexical.length; at++) given += `() => ${lexical[at]},`;
-      evaluate(given ? `$keep([${given}]);\n${source}` : source);
+      for (let at = 0; strictGlobals && at < strictGlobals.length; at++) given += `() => ${strictGlobals[at]},`;
+      evaluate(given ? `${strictGlobals ? '"use strict";' : ""}$keep([${given}]);\n${source}` : source);
     },
     /**
      * Describes what the program leaves behind. Jobs must drain once more before `finish`.
      * @param {any} namespace A module's exports.
      * @param {string[]} lexical A script's top-level `let`, `const` and `class`.
      * @param {boolean} isShared Whether a script was run by `runShared`, so that those names are not global.
+     * @param {string[] | null} [strictGlobals] A strict script's `var`s and functions, to which the same applies.
      */
-    describeBindings(namespace, lexical, isShared) {
+    describeBindings(namespace, lexical, isShared, strictGlobals) {
+      for (let at = 0; isShared && strictGlobals && at < strictGlobals.length; at++) {
+        const value = readers[lexical.length + at]();
+        defineProperty(global, strictGlobals[at], { value, writable: true, enumerable: true, configurable: true });
+      }
       describeGlobals(!isShared);
       for (let at = 0; at < lexical.length; at++) {
         describeBinding(`let ${lexical[at]}`, isShared ? readers[at] : () => evaluate(lexical[at]));

@@ -5,7 +5,7 @@ import { types } from "node:util";
 import vm from "node:vm";
 import { serve } from "./channel.js";
 
-/** @typedef {{source: string, goal: "script" | "module", prelude: string, modules: Modules, lexical: string[], session: number | null}} Request */
+/** @typedef {{source: string, goal: "script" | "module", prelude: string, modules: Modules, lexical: string[], strict_globals: string[] | null, session: number | null}} Request */
 /** @typedef {{own: string, texts: Record<string, string>, links: Record<string, Record<string, string>>}} Modules */
 /** @typedef {ReturnType<typeof import("./harness.js").default>} Harness */
 
@@ -69,7 +69,7 @@ function importer(context, harness, { texts, links }) {
 }
 
 /** @param {Request} request */
-async function run({ source, goal, prelude, modules, lexical, session }) {
+async function run({ source, goal, prelude, modules, lexical, strict_globals, session }) {
   const isShared = session !== null;
   const realm = sessions.get(session) ?? newRealm();
   // It is put back only if it is left clean.
@@ -94,7 +94,7 @@ async function run({ source, goal, prelude, modules, lexical, session }) {
     else if (!isShared) script = new vm.Script(source, optionsFor(modules.own));
     else {
       try {
-        harness.runShared(source, lexical);
+        harness.runShared(source, lexical, strict_globals);
       } catch (error) {
         // Compiling apart costs a second parse, so it is done only to explain a failure.
         void new vm.Script(source);
@@ -115,7 +115,7 @@ async function run({ source, goal, prelude, modules, lexical, session }) {
   do await drainJobs();
   while (harness.nextTurn(namespace));
 
-  harness.describeBindings(namespace, lexical, isShared);
+  harness.describeBindings(namespace, lexical, isShared, strict_globals);
   await drainJobs();
   const trace = harness.finish();
   if (trace[4]) return { exhausted: trace[4] };

@@ -52,6 +52,8 @@ pub struct Program<'a> {
     modules: Modules,
     /// A script's top-level `let`, `const` and `class`, which the global object does not show.
     lexical: Vec<String>,
+    /// See [`TopLevel::strict_globals`].
+    strict_globals: Option<Vec<String>>,
     /// In units of 10,000 calls and backward jumps.
     fuel: u32,
     session: Option<u64>,
@@ -75,6 +77,7 @@ impl<'a> Program<'a> {
             prelude: prelude.into(),
             modules: Modules::default(),
             lexical: vec![],
+            strict_globals: None,
             fuel,
             session,
         };
@@ -88,8 +91,9 @@ impl<'a> Program<'a> {
                 Self { source, goal: Goal::Script, session: None, ..program }
             }
             Goal::Script => match measure(Phase::Parse, || syntax::top_level(source)) {
-                Ok(TopLevel { lexical, runs_alike_as_eval }) => {
-                    Self { lexical, session: session.filter(|_| runs_alike_as_eval), ..program }
+                Ok(TopLevel { lexical, strict_globals, runs_alike_as_eval }) => {
+                    let session = session.filter(|_| runs_alike_as_eval);
+                    Self { lexical, strict_globals, session, ..program }
                 }
                 Err(_) => Self { session: None, ..program },
             },

@@ -218,7 +218,8 @@ impl Realm {
         if self.fuel.get() >= 0 {
             self.fuel.set(i64::MAX);
         }
-        method("describeBindings")?.call::<_, ()>((namespace, program.lexical.clone(), shared))?;
+        let (lexical, strict_globals) = (program.lexical.clone(), program.strict_globals.clone());
+        method("describeBindings")?.call::<_, ()>((namespace, lexical, shared, strict_globals))?;
         self.drain_jobs(ctx);
         let parts: Vec<rquickjs::String> = method("finish")?.call(())?;
         let part = |index: usize| lossy(&parts[index]);
@@ -240,9 +241,13 @@ impl Realm {
     }
 
     fn run_script(&self, ctx: &Ctx, program: &Program, shared: bool) -> rquickjs::Result<()> {
-        let Program { source, lexical, .. } = program;
+        let Program { source, lexical, strict_globals, .. } = program;
         match shared {
-            true => self.harness.method(ctx, "runShared")?.call((&**source, lexical.clone())),
+            true => self.harness.method(ctx, "runShared")?.call((
+                &**source,
+                lexical.clone(),
+                strict_globals.clone(),
+            )),
             false => eval_script(ctx, source, 0),
         }
     }

@@ -43,7 +43,7 @@ impl Minifier for Planted {
 impl Judge {
     pub fn pass_controls(&mut self, oracles: &[Oracle], config: JudgeConfig) -> Result<()> {
         let v8_use = if config.v8_use == V8Use::Only { V8Use::Only } else { V8Use::ToConfirm };
-        let config = JudgeConfig { contexts: false, v8_use, ..config };
+        let config = JudgeConfig { contexts: false, counts_renaming: false, v8_use, ..config };
         for &(name, source, from, to) in if oracles == [Oracle::Behaviour] { RUN } else { STATIC } {
             let options = Options { mangle: true, ..Options::default() };
             let case = Case { source: source.to_owned(), options, ..Case::default() };

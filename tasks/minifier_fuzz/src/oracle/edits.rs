@@ -31,6 +31,7 @@ impl Judge {
             case: case.clone(),
             edits: Vec::new(),
         };
+        let config = JudgeConfig { counts_renaming: false, ..config };
         let mut output = self.output_fingerprint(case, config)?;
         let seed = xxh3_64(case.source.as_bytes());
         for step in 0..CHAIN_LENGTH {

@@ -25,7 +25,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::assumption::Assumptions;
-use crate::case::Case;
+use crate::case::{Case, Options};
 use crate::engine::Engine;
 use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::process::{Phase, measure};
@@ -69,6 +69,8 @@ pub struct JudgeConfig {
     pub timeout: Duration,
     /// Whether the program comes from `--contexts`, and so must agree with itself.
     pub contexts: bool,
+    /// Whether to note if the mangler changed any name, which costs another call of the minifier.
+    pub counts_renaming: bool,
     pub family: Family,
     pub also_assumed: Assumptions,
 }
@@ -122,6 +124,7 @@ impl Judge {
     pub fn ask(&mut self, oracles: &[Oracle], case: &Case, config: JudgeConfig) -> Result<Verdict> {
         if oracles == [Oracle::Behaviour] {
             let minified = self.minify(case, Oracle::Behaviour, config.timeout)?;
+            self.note_renaming(case, minified.as_deref().ok(), config)?;
             return self.compare_behaviour(case, &minified, config);
         }
         let free_in_input =
@@ -133,6 +136,7 @@ impl Judge {
             Ok(minified) => minified,
             Err(failure) => return Ok(failure.into()),
         };
+        self.note_renaming(case, Some(&minified), config)?;
         for &oracle in oracles {
             let input = &mut OracleInput { judge: self, case, minified: &minified, config, oracle };
             let failure = match oracle {
@@ -154,6 +158,22 @@ impl Judge {
             }
         }
         Ok(Verdict::Equivalent)
+    }
+
+    fn note_renaming(
+        &mut self,
+        case: &Case,
+        output: Option<&str>,
+        config: JudgeConfig,
+    ) -> Result<()> {
+        let is_wanted = config.counts_renaming && case.options.mangle;
+        let Some(output) = output.filter(|_| is_wanted) else { return Ok(()) };
+        let unmangled = case.with_options(Options { mangle: false, ..case.options.clone() });
+        if self.minify(&unmangled, Oracle::Behaviour, config.timeout)?.is_ok_and(|it| it != output)
+        {
+            self.remarks.count(Remark::NamesChanged);
+        }
+        Ok(())
     }
 
     /// Whether output that oxc's checker calls invalid is taken by every engine at hand.

@@ -14,6 +14,7 @@ pub(super) const CONFIG: JudgeConfig = JudgeConfig {
     fuel: 100,
     timeout: Duration::from_secs(10),
     contexts: false,
+    counts_renaming: false,
     family: Family::Oxc,
     also_assumed: Assumptions::empty(),
 };

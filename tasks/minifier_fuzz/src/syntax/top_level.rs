@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use javascript_globals::{GLOBALS, GLOBALS_BUILTIN};
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
+use oxc_syntax::scope::ScopeFlags;
 
 use super::outline::{NodeKind, Outline, Role};
 use super::parse::with_tree;
@@ -29,6 +30,8 @@ const SUPPLIED: &[&str] = &[
 pub struct TopLevel {
     /// The names of `let`, `const` and `class`, in order of name.
     pub lexical: Vec<String>,
+    /// For a strict script, its `var`s and functions, which `eval` would keep to itself.
+    pub strict_globals: Option<Vec<String>>,
     /// Whether indirect `eval` runs the text exactly as a global script would.
     pub runs_alike_as_eval: bool,
 }
@@ -40,9 +43,29 @@ struct Ways {
     tell_eval: bool,
     reach_global_object: bool,
     reflect: bool,
+    /// What `var` declares outside functions, at any depth of blocks.
+    variables: Vec<String>,
+    declares_function: bool,
+    is_in_function: bool,
 }
 
 impl Ways {
+    fn inside_function(&mut self, visit: impl FnOnce(&mut Self)) {
+        let outside = std::mem::replace(&mut self.is_in_function, true);
+        visit(self);
+        self.is_in_function = outside;
+    }
+
+    /// Text that a direct `eval` runs is like any other code there, unless it declares something.
+    fn note_evaluated(&mut self, text: &str) {
+        let mut inner = Self::default();
+        let is_read = with_tree(text, Goal::Script, |it| inner.visit_program(it)).is_ok();
+        let declares = inner.declares_function || !inner.variables.is_empty();
+        self.tell_eval |= !is_read || declares || inner.tell_eval;
+        self.reach_global_object |= inner.reach_global_object;
+        self.reflect |= inner.reflect;
+    }
+
     fn note(&mut self, word: &str) {
         self.tell_eval |= matches!(word, "eval" | "Function" | "constructor");
         self.reach_global_object |= word == "globalThis";
@@ -50,7 +73,44 @@ impl Ways {
     }
 }
 
+/// The text of `eval("...")`, if `call` is a direct `eval` of a literal.
+fn evaluated_text<'a>(call: &CallExpression<'a>) -> Option<&'a str> {
+    let is_direct = !call.optional && call.callee.is_specific_id("eval");
+    match call.arguments.as_slice() {
+        [Argument::StringLiteral(it)] if is_direct => Some(it.value.as_str()),
+        [Argument::TemplateLiteral(it)] if is_direct => it.single_quasi().map(|it| it.as_str()),
+        _ => None,
+    }
+}
+
 impl<'a> Visit<'a> for Ways {
+    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        match evaluated_text(call) {
+            Some(text) => self.note_evaluated(text),
+            None => walk::walk_call_expression(self, call),
+        }
+    }
+
+    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
+        self.declares_function |= function.is_declaration();
+        self.inside_function(|it| walk::walk_function(it, function, flags));
+    }
+
+    fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
+        self.inside_function(|it| walk::walk_arrow_function_expression(it, arrow));
+    }
+
+    fn visit_static_block(&mut self, block: &StaticBlock<'a>) {
+        self.inside_function(|it| walk::walk_static_block(it, block));
+    }
+
+    fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
+        if declaration.kind.is_var() && !self.is_in_function {
+            self.variables.extend(declared_names(declaration));
+        }
+        walk::walk_variable_declaration(self, declaration);
+    }
+
     fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
         self.note(&name.name);
     }
@@ -90,33 +150,34 @@ pub fn is_supplied(name: &str) -> bool {
     GLOBALS_BUILTIN.contains_key(name) || SUPPLIED.contains(&name)
 }
 
+fn declared_names(declaration: &VariableDeclaration) -> Vec<String> {
+    let names = declaration.declarations.iter().flat_map(|it| it.id.get_binding_identifiers());
+    names.map(|it| it.name.to_string()).collect()
+}
+
 pub fn top_level(script: &str) -> Result<TopLevel, String> {
     with_tree(script, Goal::Script, |program| {
-        let (mut lexical, mut shadows_built_in) = (Vec::new(), false);
-        for statement in &program.body {
-            let (names, is_lexical) = match statement {
-                Statement::VariableDeclaration(it) => {
-                    let names =
-                        it.declarations.iter().flat_map(|it| it.id.get_binding_identifiers());
-                    (names.collect(), !it.kind.is_var())
-                }
-                Statement::ClassDeclaration(it) => (Vec::from_iter(&it.id), true),
-                Statement::FunctionDeclaration(it) => (Vec::from_iter(&it.id), false),
-                _ => continue,
-            };
-            shadows_built_in |= names.iter().any(|it| is_supplied(&it.name));
-            lexical.extend(names.iter().filter(|_| is_lexical).map(|it| it.name.to_string()));
-        }
-        lexical.sort();
         let mut ways = Ways::default();
         ways.visit_program(program);
-        // Strict `eval` keeps its variables to itself.
-        let runs_alike_as_eval = !(shadows_built_in
-            || program.has_use_strict_directive()
+        let (mut lexical, mut globals) = (Vec::new(), ways.variables);
+        let name = |id: &Option<BindingIdentifier>| id.as_ref().map(|it| it.name.to_string());
+        for statement in &program.body {
+            match statement {
+                Statement::VariableDeclaration(it) if !it.kind.is_var() => {
+                    lexical.extend(declared_names(it))
+                }
+                Statement::ClassDeclaration(it) => lexical.extend(name(&it.id)),
+                Statement::FunctionDeclaration(it) => globals.extend(name(&it.id)),
+                _ => {}
+            }
+        }
+        lexical.sort();
+        let is_strict = program.has_use_strict_directive();
+        let runs_alike_as_eval = !(lexical.iter().chain(&globals).any(|it| is_supplied(it))
             || program.hashbang.is_some()
             || ways.tell_eval
-            || ways.reach_global_object && ways.reflect);
-        TopLevel { lexical, runs_alike_as_eval }
+            || ways.reach_global_object && (ways.reflect || is_strict));
+        TopLevel { lexical, strict_globals: is_strict.then_some(globals), runs_alike_as_eval }
     })
 }
 

@@ -4,12 +4,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use anyhow::Result;
 
-use super::{Failing, Origin, Plan, Triager, Witness};
-use crate::case::{Case, Options};
+use super::{Failing, Plan, Triager, Witness};
+use crate::case::Case;
 use crate::corpus::standalone_forms;
-use crate::generate::Mode;
 use crate::minifier::{Family, MinifierSpec};
-use crate::oracle::{Chain, Judge, JudgeConfig, Remark, Remarks, V8Use};
+use crate::oracle::{Chain, Judge, JudgeConfig, Remarks, V8Use};
 use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// Gives V8 about five seconds for an output.
@@ -167,14 +166,6 @@ pub fn ask_oracles(
     case: Case,
     config: JudgeConfig,
 ) -> Result<Chain> {
-    if plan.origin == Origin::Generated(Mode::Scopes) && case.options.mangle {
-        let unmangled = case.with_options(Options { mangle: false, ..case.options.clone() });
-        let mut output = |case| judge.minify(case, Oracle::Behaviour, config.timeout);
-        if matches!((output(&case)?, output(&unmangled)?), (Ok(with), Ok(without)) if with != without)
-        {
-            judge.remarks.count(Remark::NamesChanged);
-        }
-    }
     if plan.edits {
         return judge.ask_along_edits(plan.oracles(), &case, config);
     }

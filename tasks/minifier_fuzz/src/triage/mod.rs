@@ -135,7 +135,7 @@ impl Triager {
 
     /// For a part of a case, which no longer has the 19 contexts of `--contexts`.
     pub fn config(&self) -> JudgeConfig {
-        JudgeConfig { contexts: false, ..self.plan.config() }
+        JudgeConfig { contexts: false, counts_renaming: false, ..self.plan.config() }
     }
 
     /// This minifier's verdict on `case`, from the oracle and engine that showed `like`. It is quick,

@@ -110,6 +110,7 @@ impl Plan {
             fuel: if self.has_seeds() { GENERATED_FUEL } else { GIVEN_FUEL },
             timeout: self.timeout,
             contexts: self.origin == Origin::Generated(Mode::Contexts),
+            counts_renaming: self.origin == Origin::Generated(Mode::Scopes),
             family: self.family,
             also_assumed: self.also_assumed,
         }
