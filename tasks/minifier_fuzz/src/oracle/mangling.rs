@@ -22,9 +22,14 @@ pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
     if !is_oxc {
         (options.compress, options.keep_names) = (Compress::Off, false);
     }
-    let mut output =
-        |mangle| input.minify(&case.with_options(Options { mangle, ..options.clone() }));
-    let (unmangled, mangled) = (output(false)?, if is_oxc { None } else { Some(output(true)?) });
+    let with_mangle = |mangle| case.with_options(Options { mangle, ..options.clone() });
+    let mut unmangled = input.minify(&with_mangle(false))?;
+    // A bundler that removes dead code spells some values otherwise than the minifier that follows it.
+    if let (Ok(text), Compress::DeadCodeOnly) = (&unmangled, options.compress) {
+        let print = Options { mangle: false, compress: Compress::Off, ..options.clone() };
+        unmangled = input.minify(&case.with_source(text).with_options(print))?;
+    }
+    let mangled = if is_oxc { None } else { Some(input.minify(&with_mangle(true))?) };
     let (unmangled, mangled) = match (unmangled, mangled.transpose()) {
         (Ok(unmangled), Ok(mangled)) => (unmangled, mangled),
         (Err(failure), _) | (_, Err(failure)) => return Ok(Some(failure)),

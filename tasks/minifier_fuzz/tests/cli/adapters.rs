@@ -114,6 +114,14 @@ fn rolldowns_bundler_keeps_its_own_helpers_inside_the_output() {
 }
 
 #[test]
+#[ignore = "needs Node.js and npm"]
+fn how_rolldowns_bundler_spells_a_value_is_no_captured_name() {
+    let sandbox = Sandbox::with(&[("a.mjs", "function f() { return Infinity; } console.log(f);")]);
+    let line = "check a.mjs --minifier rolldown@1.6.0 --options dce --mangle --invariants";
+    assert_eq!(sandbox.json(line, 0)["equivalent"], 1);
+}
+
+#[test]
 fn a_command_may_take_files_and_only_modules() {
     let sandbox = Sandbox::with(&[
         ("a.mjs", NEGATIVE_ZERO),
