@@ -120,6 +120,12 @@ export default function watch(names, watchConversions, watchTexts) {
   beforeEach(Reflect, ["ownKeys"], (values) => enumerated(values[0]));
   beforeEach(JSON, ["stringify"], (values) => enumerated(values[0]));
   intercept(Object, "create", (run) => fresh(run()));
+  // Every match goes through `exec`, which moves on a global or sticky expression.
+  intercept(RegExp.prototype, "exec", (run, _, self) => {
+    const [before, match] = [self?.lastIndex, run()];
+    if (self.lastIndex !== before) access(self, "mutate");
+    return match;
+  });
   intercept(global, "Proxy", (run) => {
     const proxy = run();
     proxies.add(proxy);

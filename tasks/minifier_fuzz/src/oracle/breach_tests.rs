@@ -117,10 +117,12 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
             "/* @__PURE__ */ (() => console.log())()",
             "var a; /* @__PURE__ */ (() => { a = 1 })()",
             "var a = []; /* @__PURE__ */ ((b) => b.push(1))(a)",
+            "var a = /a/g; /* @__PURE__ */ a.test('a')",
         ],
         &[
             "/* #__PURE__ */ new Object; console.log()",
             "/* @__PURE__ */ (() => 1)(console.log())",
+            "var a = /a/; /* @__PURE__ */ a.test('a')",
             "var E = /* @__PURE__ */ function (E) { E.a = 1; return E }(E || {})",
             "function F() { var a; a = this.a = 1 } /* @__PURE__ */ new F",
             "/* @__PURE__ */ (function () { function F() {} F.prototype.m = 1 })()",

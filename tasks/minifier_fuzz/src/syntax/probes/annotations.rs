@@ -80,7 +80,10 @@ pub fn effect(probes: &mut Probes, node: Node) {
 
 pub fn new_object(probes: &mut Probes, node: Node) {
     if !probes.annotated.is_empty()
-        && matches!(node.kind(), NodeKind::Object | NodeKind::Array | NodeKind::New)
+        && matches!(
+            node.kind(),
+            NodeKind::Object | NodeKind::Array | NodeKind::RegExp | NodeKind::New
+        )
     {
         probes.pass(node, "fresh", "");
     }
