@@ -1,0 +1,2 @@
+var a;
+String.fromCodePoint(a);

@@ -1,0 +1,1 @@
+Number.parseInt(0, 0n);

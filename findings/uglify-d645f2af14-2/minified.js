@@ -1,0 +1,1 @@
+async function f(){console.log(await 0)}async function*g(){}g().next().then(console.log),f();

@@ -1,0 +1,2 @@
+var a,b;
+//! aconsole.log(1);

@@ -1,0 +1,1 @@
+console.log(function(){try{return 0}catch({q:c,p:c}){}});

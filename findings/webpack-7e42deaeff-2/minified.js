@@ -1,0 +1,1 @@
+console.log((!console.log(1)||console.log(2)&&console.log(3),0));

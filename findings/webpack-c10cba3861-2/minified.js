@@ -1,0 +1,1 @@
+function f(){for(var a=0 in[0])console.log(a)}f();
