@@ -1,0 +1,3 @@
+throw 0;
+let a;
+export { a as p };
