@@ -67,6 +67,11 @@ impl Finding {
             || !has_own_record && self.published().is_some_and(|it| it.is_fixed_in(build))
     }
 
+    /// Whether it is marked known, or is a published bug that the user has chosen to accept.
+    pub fn is_accepted(&self, accept_published: bool) -> bool {
+        self.is_known() || accept_published && self.is_published()
+    }
+
     /// What a user's own finding of this published bug starts with. It is new to that user.
     pub fn triage_of_copy(&self) -> Triage {
         let published_as = Some(self.id.clone());

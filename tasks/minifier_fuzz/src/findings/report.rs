@@ -107,7 +107,7 @@ impl Report {
             suite.add_test_case(case);
         }
         for finding in &self.findings {
-            let is_accepted = finding.is_known() || accept_published && finding.is_published();
+            let is_accepted = finding.is_accepted(accept_published);
             let mut status = if is_accepted && finding.regressions.is_empty() {
                 TestCaseStatus::skipped()
             } else {

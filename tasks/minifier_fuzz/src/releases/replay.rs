@@ -129,7 +129,7 @@ fn record(
         _ => verdict.name(),
     };
     let is_expected = target.finding().map_or(target.verdict == "failed", |it| {
-        it.is_known() || accept_published && it.is_published() && !it.is_regression_on(minifier)
+        it.is_accepted(accept_published && !it.is_regression_on(minifier))
     });
     let is_other_bug = !is_this_bug && target.belongs_to(minifier.family);
     Ok(Replayed {
