@@ -34,6 +34,8 @@ mod triage;
 
 mod findings;
 
+mod report;
+
 mod runner;
 
 mod campaign;

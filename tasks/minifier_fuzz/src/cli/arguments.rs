@@ -150,9 +150,6 @@ pub enum Command {
         /// Write nothing, and exit with 1 if either is stale
         #[arg(long)]
         check: bool,
-        /// Instead, count the shapes that ranking uses in this node_modules
-        #[arg(long, value_name = "DIR", conflicts_with = "check")]
-        packages: Option<PathBuf>,
     },
     #[command(hide = true, name = crate::process::WORKER_COMMAND)]
     Worker { role: String },

@@ -1,25 +1,19 @@
 //! `digest`: the files of this repository that are derived from `findings/`. It runs at the root.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
-use walkdir::WalkDir;
 
 use super::arguments::Common;
 use super::{Outcome, print};
-use crate::case::Options;
-use crate::corpus::{DepthProbe, read_alone};
-use crate::findings::{Finding, Store, digest, published, shapes};
+use crate::findings::{Finding, Store, published};
+use crate::report::digest;
 use crate::stored;
 use crate::verdict::bad_input;
 
 const REPORT: &str = "oxc-minifier-fuzzing.md";
 const CARRIED: &str = "tasks/minifier_fuzz/data/published.jsonl";
-const SHAPES: &str = "tasks/minifier_fuzz/data/shapes.txt";
-/// The start of a large package tells which shapes it has.
-const BYTES_OF_A_PACKAGE: usize = 400_000;
 
 fn read(path: &str) -> Result<String> {
     stored::read_text(Path::new(path)).map_err(|error| bad_input!("{path}: {error}"))
@@ -58,42 +52,4 @@ fn essence(finding: &Finding) -> serde_json::Value {
         finding.fixed_by().map(|it| it.to_string()),
         finding.reproduction
     ])
-}
-
-/// Counts the shapes in the packages of a `node_modules` folder, for ranking.
-pub fn count_shapes(folder: &Path) -> Result<Outcome> {
-    let (mut packages, mut probe) =
-        (BTreeMap::<PathBuf, (usize, BTreeSet<String>)>::new(), DepthProbe::new());
-    for file in WalkDir::new(folder).sort_by_file_name() {
-        let path = file.map_err(|error| bad_input!("{error}"))?.into_path();
-        let inside = path.strip_prefix(folder)?;
-        let is_test =
-            inside.iter().any(|it| ["test", "tests", "__tests__"].iter().any(|name| it == *name));
-        if is_test
-            || !path.extension().is_some_and(|end| ["js", "mjs", "cjs"].iter().any(|it| end == *it))
-        {
-            continue;
-        }
-        let name = inside
-            .iter()
-            .take(1 + usize::from(inside.to_string_lossy().starts_with('@')))
-            .collect();
-        if packages.get(&name).is_none_or(|(bytes, _)| *bytes < BYTES_OF_A_PACKAGE)
-            && let Ok(case) = read_alone(&path, &Options::default(), &mut probe)
-        {
-            let (bytes, found) = packages.entry(name).or_default();
-            *bytes += case.source.len();
-            found.extend(shapes::shapes(&case.source, case.goal));
-        }
-    }
-    if packages.is_empty() {
-        return Err(bad_input!("{}: holds no package", folder.display()));
-    }
-    let packages = Vec::from_iter(packages.into_values().map(|(_, found)| found));
-    stored::replace(Path::new(SHAPES), &shapes::table(&packages))?;
-    print(&format!(
-        "Wrote {SHAPES} from {} packages. Build, and run `digest` again.",
-        packages.len()
-    ))?;
-    Ok(Outcome::default())
 }

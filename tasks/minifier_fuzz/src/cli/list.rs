@@ -9,8 +9,9 @@ use strum::IntoEnumIterator;
 use super::arguments::Common;
 use super::summary::finding_json;
 use super::{Outcome, print, print_json};
-use crate::findings::{Finding, Newest, Section, Store, published};
+use crate::findings::{Finding, Newest, Store, published};
 use crate::minifier::MinifierSpec;
+use crate::report::Section;
 use crate::verdict::bad_input;
 
 pub fn list(folder: Option<&Path>, of_project: bool, common: &Common) -> Result<Outcome> {

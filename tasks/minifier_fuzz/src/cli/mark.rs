@@ -10,7 +10,8 @@ use strum::VariantNames;
 use super::arguments::Common;
 use super::summary::finding_json;
 use super::{Outcome, print, print_json};
-use crate::findings::{Finding, Status, Store, is_web_address};
+use crate::findings::{Finding, Status, Store};
+use crate::report::is_web_address;
 use crate::verdict::bad_input;
 
 #[derive(Args)]

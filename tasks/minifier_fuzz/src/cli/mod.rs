@@ -85,8 +85,7 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
         Command::List { dir, published } => list::list(dir.as_deref(), *published, common),
         Command::Show { id, published } => list::show(id, *published, common),
         Command::Refresh { ids, again } => refresh::refresh(ids, *again, common),
-        Command::Digest { packages: Some(folder), .. } => digest::count_shapes(folder),
-        Command::Digest { check, .. } => digest::digest(*check, common),
+        Command::Digest { check } => digest::digest(*check, common),
         Command::Mark(marking) => mark::mark(marking, common),
         Command::Bisect { targets, releases, every_release } => {
             bisect::bisect(targets, releases, *every_release, common)

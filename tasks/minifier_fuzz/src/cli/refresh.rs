@@ -55,7 +55,7 @@ pub fn refresh(names: &[PathBuf], again: bool, common: &Common) -> Result<Outcom
         run += findings.len() - missed.len();
         left.extend(missed);
     }
-    chosen.iter().try_for_each(|(store, it)| store.write_issue(&it.id))?;
+    chosen.iter().try_for_each(|(store, it)| store.write_views(&it.id))?;
     match common.json {
         true => print_json(
             &json!({"written": chosen.len(), "reproduced": run, "not_reproduced": left}),

@@ -9,7 +9,8 @@ use super::arguments::Common;
 use super::summary::Summary;
 use super::{Outcome, print, print_json};
 use crate::campaign::{self, Checkpoint, Shard};
-use crate::findings::{Report, Run, Store};
+use crate::findings::Store;
+use crate::report::{Report, Run};
 use crate::stored;
 
 pub fn merge(folders: &[PathBuf], common: &Common) -> Result<Outcome> {

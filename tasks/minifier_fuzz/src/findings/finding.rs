@@ -192,8 +192,4 @@ impl Finding {
             status => status.to_string(),
         }
     }
-
-    pub fn title(&self) -> String {
-        self.triage.title.clone().unwrap_or_else(|| super::title::generate(&self.witness))
-    }
 }

@@ -71,7 +71,7 @@ impl Finding {
     }
 
     /// What searches of releases found, and any fix that a replay has found since.
-    pub(super) fn affected_releases(&self) -> Vec<String> {
+    pub fn affected_releases(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (family, spans) in &self.history {
             let fix = self.fixed_by().filter(|_| *family == self.witness.family.to_string());

@@ -8,16 +8,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Finding;
-use crate::minifier::MinifierSpec;
 use crate::stored;
 use crate::triage::Witness;
 use crate::verdict::bad_input;
 
 const EXAMPLE: &str = "example.mjs";
 const RECORD: &str = "finding.json";
-const ISSUE: &str = "issue.md";
 /// Counts of older campaigns are added up under one key, which bounds a finding's size.
 const MAX_CAMPAIGNS: usize = 256;
+
+/// The files beside a record, which show it to people.
+pub trait Views {
+    /// Their names and texts, for a store at `root`.
+    fn views(&self, root: &Path) -> Result<Vec<(String, String)>>;
+}
 
 #[derive(Clone)]
 pub struct Store {
@@ -191,10 +195,12 @@ impl Store {
         self.rewrite(id, change)
     }
 
-    /// Brings the issue text to this release's form, though the record has not changed.
-    pub fn write_issue(&self, id: &str) -> Result<()> {
+    /// Brings the views to this release's form, though the record has not changed.
+    pub fn write_views(&self, id: &str) -> Result<()> {
         let _lock = self.lock()?;
-        stored::replace(&self.folder(id).join(ISSUE), &self.get(id)?.issue_text(1))
+        let write =
+            |(name, text): &(String, String)| stored::replace(&self.folder(id).join(name), text);
+        self.get(id)?.views(&self.root)?.iter().try_for_each(write)
     }
 
     /// Known findings are often under version control, so a campaign leaves their files alone.
@@ -258,35 +264,10 @@ impl Store {
         lock().with_context(|| format!("cannot write to {}", self.root.display()))
     }
 
-    /// The record comes last and holds everything. The other files are views of it for people.
+    /// The record comes last, and holds everything.
     fn files(&self, finding: &Finding) -> Result<Vec<(String, String)>> {
-        let witness = &finding.witness;
-        let extension = witness.case.goal.extension();
-        Ok(vec![
-            (format!("input.{}", witness.input.goal.extension()), witness.input.source.clone()),
-            (witness.reduced_file(), witness.case.source.clone()),
-            (format!("minified.{extension}"), witness.failure.minified.clone()),
-            ("trace.diff".to_owned(), witness.trace_diff()),
-            ("replay.sh".to_owned(), self.replay_script(finding)?),
-            (ISSUE.to_owned(), finding.issue_text(1)),
-            (RECORD.to_owned(), stored::to_json(finding)?),
-        ])
-    }
-
-    fn replay_script(&self, Finding { id, witness, .. }: &Finding) -> Result<String> {
-        let (file, flags) = (witness.reduced_file(), witness.replay_flags());
-        if MinifierSpec::is_published(&witness.minifier) {
-            return Ok(format!(
-                "cd \"$(dirname \"$0\")\" && minifier_fuzz check {file} {flags} --out ..\n"
-            ));
-        }
-        // A local minifier's path starts from the folder that the run was made in.
-        let start =
-            pathdiff::diff_paths(std::env::current_dir()?, self.root.canonicalize()?.join(id));
-        let start = shlex::try_quote(&start.unwrap_or_default().to_string_lossy())?.into_owned();
-        Ok(format!(
-            "here=$(cd \"$(dirname \"$0\")\" && pwd -P) && cd \"$here\"/{start} &&\n  \
-             minifier_fuzz check \"$here/{file}\" {flags} --out \"$here/..\"\n"
-        ))
+        let mut files = finding.views(&self.root)?;
+        files.push((RECORD.to_owned(), stored::to_json(finding)?));
+        Ok(files)
     }
 }

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::markdown::{cell, fenced, inline, is_web_address};
-use super::reproduction::Printout;
-use super::{Count, Finding, Newest, Section, Standing};
+use super::{Count, Section};
+use crate::findings::{Finding, Newest, Printout, Standing};
 use crate::minifier::Family;
 use crate::verdict::bad_input;
 

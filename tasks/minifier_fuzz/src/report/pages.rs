@@ -9,7 +9,8 @@ use serde_json::json;
 use strum::IntoEnumIterator;
 
 use super::markdown::{cell, inline};
-use super::{Count, Finding, Newest, Section};
+use super::{Count, Section};
+use crate::findings::{Finding, Newest};
 
 const PAGE: &str = include_str!("../../page/report.html");
 const SCRIPT: &str = include_str!("../../js/report.js");

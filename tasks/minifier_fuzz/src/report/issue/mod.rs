@@ -6,11 +6,10 @@ mod regression;
 mod templates;
 
 use self::templates::Template;
-use super::Finding;
 use super::markdown::{fenced, inline, link};
-use super::reproduction::{Printed, Printout, Reproduction};
 use super::wording::without_backtrace;
 use crate::case::Case;
+use crate::findings::{Finding, Printed, Printout, Reproduction};
 use crate::minifier::{Family, MinifierSpec};
 use crate::triage::Blame;
 use crate::verdict::{Evidence, FailureKind};

@@ -5,16 +5,18 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use super::{Finding, Newest, Standing, shapes};
-use crate::case::{Compress, Goal, Options};
+use crate::case::{Case, Compress, Goal, Options};
+use crate::findings::{Finding, Newest, Standing};
 use crate::minifier::{Family, Preset};
+use crate::syntax::Outline;
 use crate::verdict::FailureKind;
 
 /// Points out of 100. The weights are judgement, and not fitted to anything.
 const DEFAULT_OPTIONS: u32 = 20;
 const MODULE_CODE: u32 = 20;
 const WRONG_VALUE: u32 = 20;
-const COMMON_SHAPES: u32 = 40;
+const NO_EVAL: u32 = 20;
+const EXAMPLE: u32 = 20;
 
 /// The part of a list that a finding is shown in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::EnumIter)]
@@ -77,11 +79,13 @@ impl Finding {
             }
             _ => (0, ""),
         };
+        let has_example = self.has_example || self.published().is_some_and(|it| it.has_example);
         let parts = [
             (DEFAULT_OPTIONS * u32::from(self.has_usual_options()), "default options".to_owned()),
             (MODULE_CODE * u32::from(in_modules), "module code".to_owned()),
             (harm, words.to_owned()),
-            self.commonness(),
+            (NO_EVAL * u32::from(!self.needs_eval()), "no `eval`".to_owned()),
+            (EXAMPLE * u32::from(has_example), "an example shows it in ordinary code".to_owned()),
         ];
         Likelihood {
             points: parts.iter().map(|(points, _)| points).sum(),
@@ -93,17 +97,11 @@ impl Finding {
         }
     }
 
-    /// How ordinary its code is. An example settles what the shapes of the witness only suggest.
-    fn commonness(&self) -> (u32, String) {
-        if self.has_example || self.published().is_some_and(|it| it.has_example) {
-            return (COMMON_SHAPES, "an example shows it in ordinary code".to_owned());
-        }
-        let (packages, all) = shapes::rarest(&self.witness.case.source, self.witness.case.goal);
-        let share = |count: &u32| f64::from(*count).ln_1p() / f64::from(all.max(1)).ln_1p();
-        let mean = packages.iter().map(share).sum::<f64>() / packages.len().max(1) as f64;
-        let packages = Vec::from_iter(packages.iter().map(u32::to_string)).join(", ");
-        let words = format!("its rarest shapes are in {packages} of {all} packages");
-        ((f64::from(COMMON_SHAPES) * mean).round() as u32, words)
+    /// Whether its witness uses `eval`, which production code seldom does.
+    pub fn needs_eval(&self) -> bool {
+        let Case { source, goal, .. } = &self.witness.case;
+        let names_eval = |it: Outline| it.nodes().any(|node| node.word() == "eval");
+        Outline::parse(source, *goal).is_ok_and(names_eval)
     }
 
     /// Whether it needs nothing beyond the defaults or what a build tool passes. Reduction turns
@@ -183,7 +181,7 @@ mod tests {
         assert!(with(|it| it.has_example = true) > points);
         assert!(with(|it| it.witness.case.options.keep_names = true) < points);
         assert!(with(|it| it.witness.failure.kind = FailureKind::LostThrow) < points);
-        assert!(with(|it| it.witness.case.source = "console.log(delete 0);".to_owned()) < points);
+        assert!(with(|it| it.witness.case.source = "eval('a');".to_owned()) < points);
         assert_eq!(with(|it| it.counts.extend([("run".to_owned(), 1000)])), points);
     }
 }

@@ -1,6 +1,7 @@
 //! A title for a finding that nobody has named: what the minifier changed, and what that does.
 
 use super::markdown::inline;
+use crate::findings::Finding;
 use crate::syntax::{Node, NodeKind, Outline, Relevance, Role, construct};
 use crate::triage::{Stage, Witness};
 use crate::verdict::{Failure, FailureKind};
@@ -13,9 +14,12 @@ const MAX_VALUE: usize = 24;
 const MAX_MESSAGE: usize = 120;
 const MAX_CONSTRUCTS: usize = 4;
 
-pub fn generate(witness: &Witness) -> String {
-    let Witness { case, failure, .. } = witness;
-    describe(&case.source, case.goal, failure, witness.stage())
+impl Finding {
+    pub fn title(&self) -> String {
+        let Witness { case, failure, .. } = &self.witness;
+        let generate = || describe(&case.source, case.goal, failure, self.witness.stage());
+        self.triage.title.clone().unwrap_or_else(generate)
+    }
 }
 
 fn describe(source: &str, goal: crate::case::Goal, failure: &Failure, stage: Stage) -> String {

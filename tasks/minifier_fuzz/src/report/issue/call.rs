@@ -3,8 +3,8 @@
 use super::regression::{oxc_compress_options, oxc_source_type};
 use super::{Issue, playground};
 use crate::case::Compress;
-use crate::findings::markdown::{fenced, inline};
 use crate::minifier::{Embedded, Family, MinifierSpec};
+use crate::report::markdown::{fenced, inline};
 use crate::verdict::Oracle;
 
 impl Issue<'_> {

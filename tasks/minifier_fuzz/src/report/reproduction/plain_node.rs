@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use regex::Regex;
-use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
+use crate::findings::{Printout, Way};
 use crate::process::{Guarded, Node, TimeLimit};
 
 const TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -34,16 +34,6 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Way {
-    File,
-    /// From standard input, where top-level variables are global as in a browser.
-    GlobalScript,
-    /// Imported, and its exports printed.
-    Exports,
-}
-
 impl Way {
     pub fn command(self, file: &str) -> String {
         match self {
@@ -56,14 +46,6 @@ impl Way {
 
 fn importer(file: &str) -> String {
     format!("import(\"./{file}\").then(console.log)")
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Printout {
-    pub stdout: String,
-    /// The line of standard error that names an uncaught error.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
 }
 
 impl Printout {

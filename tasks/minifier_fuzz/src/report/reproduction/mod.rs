@@ -4,81 +4,16 @@
 mod plain_node;
 mod printing;
 
-pub use plain_node::{Printout, Way};
-
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::Finding;
 use super::issue::playground;
 use crate::case::{Case, Goal};
+use crate::findings::{Printed, Reproduction};
 use crate::minifier::Family;
 use crate::process::Node;
 use crate::triage::{Triager, Witness};
-use crate::verdict::{Failure, FailureKind, is_wrong};
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Reproduction {
-    /// A hash of the witness that it was made from, since a finding may get a better one.
-    of: String,
-    pub minifier: String,
-    /// The witness, with whatever it takes to print the difference.
-    pub source: String,
-    pub minified: String,
-    pub detail: String,
-    pub printed: Option<Printed>,
-    /// The switches that each cure it on this release.
-    pub cured_by: Vec<String>,
-    /// Whether the witness also fails as a module, which is what bundlers mostly minify.
-    pub in_modules: bool,
-    /// For SWC, whose playground goes through another API: whether that fails alike.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub in_playground: Option<bool>,
-    /// For UglifyJS, whose tests name each pass that is on: those that it takes.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub passes: Option<Vec<String>>,
-}
-
-/// What Node printed for the input and for the output.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Printed {
-    pub node: String,
-    pub way: Way,
-    pub expected: Printout,
-    pub actual: Printout,
-}
-
-fn stamp(case: &Case) -> String {
-    format!(
-        "{:016x}",
-        xxh3_64(
-            json!([case.source, case.prelude, case.goal, case.options.flags()])
-                .to_string()
-                .as_bytes()
-        )
-    )
-}
-
-impl Finding {
-    /// Its reproduction, unless that is of an earlier witness.
-    pub fn reproduction(&self) -> Option<&Reproduction> {
-        self.reproduction.as_ref().filter(|it| it.of == stamp(&self.witness.case))
-    }
-
-    /// Whether running it once more tells anything, and soon.
-    pub fn can_be_reproduced(&self) -> bool {
-        use FailureKind::*;
-        self.witness.reduced
-            && self.triage.withdrawn.is_none()
-            && self.witness.case.package.is_none()
-            && !matches!(
-                self.witness.failure.kind,
-                Hang | EndlessOutput | Nondeterminism | StaleState
-            )
-    }
-}
+use crate::verdict::{Failure, is_wrong};
 
 impl Reproduction {
     /// `None` if `witness` does not fail on the minifier of `triager`.
@@ -104,7 +39,7 @@ impl Reproduction {
         let in_playground = in_playground.transpose()?;
         let passes = (family == Family::Uglify).then(|| needed_passes(&case, &failure, triager));
         Ok(Some(Self {
-            of: stamp(&witness.case),
+            of: Self::stamp(&witness.case),
             minifier: triager.plan.minifier.clone(),
             passes: passes.transpose()?,
             source: case.source,

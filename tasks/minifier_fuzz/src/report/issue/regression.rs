@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::Issue;
 use super::playground::esbuild_flags;
 use crate::case::{Case, Compress, Goal};
-use crate::findings::markdown::fenced;
-use crate::findings::reproduction::Way;
+use crate::findings::Way;
 use crate::minifier::{Family, as_javascript};
+use crate::report::markdown::fenced;
 use crate::syntax::read_suite;
 use crate::triage::Stage;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Printout, Way};
 use crate::case::{Case, Goal};
+use crate::findings::{Printout, Way};
 use crate::syntax::{Node, NodeKind, Outline, Role, declarer};
 use crate::verdict::{Failure, FailureKind};
 
