@@ -88,6 +88,7 @@ async function run({ source, goal, prelude, modules, lexical, strict_globals, se
     }
   };
 
+  if (prelude) execute(new vm.Script(prelude));
   let module, script;
   try {
     if (goal === "module") await (module = declare(modules.own, source)).link(resolve);
@@ -102,13 +103,11 @@ async function run({ source, goal, prelude, modules, lexical, strict_globals, se
       }
     }
   } catch (error) {
-    // Nothing has run.
-    if (isShared) sessions.set(session, realm);
+    if (isShared && !prelude) sessions.set(session, realm);
     return { invalid: /** @type {Error} */ (error).message };
   }
 
   let settled = !module;
-  if (prelude) execute(new vm.Script(prelude));
   if (script) execute(script);
   module?.evaluate().catch(harness.moduleThrew).then(() => (settled = true));
   const namespace = module?.namespace;

@@ -78,6 +78,9 @@ pub struct Case {
     pub options: Options,
     /// A script that runs first and is never minified.
     pub prelude: String,
+    /// Scripts that only give globals their values. The case is built once and run after each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub environments: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub package: Option<Package>,
     /// The program checks itself. If it throws, the engine is wrong and cannot judge the output.
@@ -92,6 +95,7 @@ impl Case {
             goal: self.goal,
             options: self.options.clone(),
             prelude: self.prelude.clone(),
+            environments: self.environments.clone(),
             package: self.package.as_ref().map(|package| package.for_source(source)),
             must_not_throw: self.must_not_throw,
         }

@@ -103,6 +103,9 @@ pub struct Failure {
     /// Each line that only one of the two traces has, bindings included.
     #[serde(skip)]
     pub differences: Vec<String>,
+    /// Which of the case's environments it showed in.
+    #[serde(skip)]
+    pub environment: usize,
 }
 
 impl Failure {
@@ -121,6 +124,7 @@ impl Failure {
             expected: String::new(),
             actual: String::new(),
             differences: Vec::new(),
+            environment: 0,
         }
     }
 

@@ -68,6 +68,7 @@ pub fn entries(
 ) -> Vec<Entry> {
     let entry = |TestRun { suffix, source, goal, prelude }| {
         let case = Case {
+            environments: Vec::new(),
             source,
             goal,
             options: options.clone(),

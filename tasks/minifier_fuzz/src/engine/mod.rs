@@ -110,6 +110,12 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Adds an environment, which leaves a shared realm as clean as a program does.
+    pub fn after(self, environment: Option<&String>) -> Self {
+        let Some(environment) = environment else { return self };
+        Self { prelude: format!("{}\n;{environment}", self.prelude).into(), ..self }
+    }
+
     /// How much text there is to compile.
     fn bytes(&self) -> usize {
         let modules = self.modules.texts.values().map(String::len);

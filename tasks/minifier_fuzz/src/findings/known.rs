@@ -12,7 +12,7 @@ use crate::case::Case;
 use crate::minifier::{Family, MinifierSpec};
 use crate::process::{Phase, measure};
 use crate::triage::{Constraints, RightOutput, Triager, Witness};
-use crate::verdict::{Failure, FailureKind, Oracle, Verdict};
+use crate::verdict::{Failure, FailureKind, Verdict};
 
 /// One failure in this many is reduced in full even if it is recognised, and so may add a variant.
 const REDUCED_IN_FULL: u64 = 8;
@@ -115,7 +115,7 @@ impl<'a> KnownBugs<'a> {
         };
         drop(entries);
         let on_base = |triager: &mut Triager, case: &Case, like: &Failure| {
-            triager.on(&base, |it| it.ask_again(like, case))
+            triager.on(&base)?.ask_again(like, case)
         };
         let before = on_base(triager, &witness.case, &witness.failure)?;
         if before.fails_as(&witness.failure.clone().into()) {
@@ -246,12 +246,8 @@ fn right_output(
     base: &MinifierSpec,
     witness: &Witness,
 ) -> Result<Option<RightOutput>> {
-    triager.on(base, |it| {
-        let passes = it.replay(witness, false)?.verdict == Verdict::Equivalent;
-        let output = it.judge.minify(&witness.case, Oracle::Behaviour, it.plan.timeout)?;
-        Ok(output
-            .ok()
-            .filter(|_| passes)
-            .map(|minified| RightOutput { minifier: base.to_string(), minified }))
-    })
+    let mut on_base = triager.on(base)?;
+    let passes = on_base.replay(witness, false)?.verdict == Verdict::Equivalent;
+    let output = on_base.build(&witness.case)?.ok().filter(|_| passes);
+    Ok(output.map(|minified| RightOutput { minifier: base.to_string(), minified }))
 }

@@ -143,7 +143,7 @@ pub fn resolve(published: &str) -> Option<MinifierSpec> {
 }
 
 fn fails_on(triager: &mut Triager, other: &MinifierSpec, witness: &Witness) -> Result<bool> {
-    match triager.on(other, |it| it.replay(witness, false)) {
+    match triager.on(other).and_then(|mut it| it.replay(witness, false)) {
         Err(error) if error.is::<BadInput>() => Ok(false),
         examined => Ok(is_wrong(&examined?.verdict, Some(witness.failure.kind)) == Some(true)),
     }

@@ -71,7 +71,7 @@ fn is_word_part(letter: char) -> bool {
 /// Gives a new name to each word that `case` has from `private` and not from the language.
 fn without_words_of(private: &str, mut case: Case, triager: &mut Triager) -> Result<Standalone> {
     let listing = Program::new(LIST_BUILT_IN_NAMES, Goal::Script, "", 1000, None);
-    let Run::Finished(built_in) = triager.judge.quickjs.run(&listing)? else {
+    let Run::Finished(built_in) = triager.judge.quickjs.run_program(&listing)? else {
         return Ok(Standalone::Private);
     };
     let words = |text| str::split(text, |letter| !is_word_part(letter));

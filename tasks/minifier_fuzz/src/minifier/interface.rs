@@ -28,7 +28,7 @@ pub trait Minifier {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Hash, Serialize, Deserialize)]
 pub struct Request<'a> {
     pub source: Cow<'a, str>,
     pub goal: Goal,

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Judge, JudgeConfig, Remark, V8Use, contexts, traces};
+use super::{Builder, Built, Judge, JudgeConfig, Realm, Remark, Tracer, V8Use, traces};
 use crate::case::{Case, Goal};
-use crate::engine::{Engine, INLINE_MODULE, Program, Run, Trace};
+use crate::engine::{INLINE_MODULE, Run, Trace};
 use crate::package::Package;
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
@@ -15,32 +15,43 @@ const OUTPUT_FUEL_FACTOR: u32 = 4;
 const LEAST_FUEL: u32 = 100;
 const FUEL_FOR_EACH_USED: u32 = 25;
 /// Other sessions count from 1.
-const CONFIRMING_SESSION: u64 = 0;
-
-pub(super) fn program<'a>(case: &'a Case, source: &'a str, config: JudgeConfig) -> Program<'a> {
-    Program::new(source, case.goal, &case.prelude, config.fuel, config.session)
-        .within(case.package.as_ref())
-}
-
-/// Whether `engine` takes `source` as valid. It gets no fuel, as only the parse matters.
-pub(super) fn compiles(
-    engine: &mut dyn Engine,
-    case: &Case,
-    source: &str,
-    config: JudgeConfig,
-) -> Result<bool> {
-    let program = program(case, source, JudgeConfig { fuel: 0, session: None, ..config });
-    Ok(!matches!(engine.run(&program)?, Run::Invalid(_)))
-}
+const CONFIRMING_REALM: Realm = Realm::Shared(0);
 
 impl Judge {
+    /// The verdict in the first environment that fails. Without one, it is a skip only if every
+    /// environment gave one.
     pub fn compare_behaviour(
         &mut self,
+        builder: &Builder,
         case: &Case,
-        minified: &Result<String, Failure>,
+        built: &Built,
         config: JudgeConfig,
     ) -> Result<Verdict> {
-        let Comparison { verdict, input } = self.ask_engines(case, minified, config)?;
+        if case.environments.len() < 2 {
+            return self.compare_once(builder, case, built, config);
+        }
+        let (mut narrowed, mut best) = (case.clone(), None);
+        for (index, environment) in case.environments.iter().enumerate() {
+            narrowed.environments = vec![environment.clone()];
+            match self.compare_once(builder, &narrowed, built, config)? {
+                Verdict::Failed(failure) => {
+                    return Ok(Failure { environment: index, ..*failure }.into());
+                }
+                Verdict::Equivalent => best = Some(Verdict::Equivalent),
+                skip => best = best.or(Some(skip)),
+            }
+        }
+        Ok(best.expect("there are environments"))
+    }
+
+    fn compare_once(
+        &mut self,
+        builder: &Builder,
+        case: &Case,
+        built: &Built,
+        config: JudgeConfig,
+    ) -> Result<Verdict> {
+        let Comparison { verdict, input } = self.ask_engines(builder, case, built, config)?;
         if verdict == Verdict::Equivalent && !input.ending.is_empty() {
             self.remarks.count(Remark::InputThrew);
         } else if verdict == Verdict::Equivalent
@@ -69,22 +80,23 @@ impl Judge {
     ) -> Result<bool> {
         Ok((failure.kind, failure.evidence) == (FailureKind::InvalidOutput, Evidence::V8)
             && syntax::validate(&failure.minified, case.goal).is_ok()
-            && compiles(self.quickjs.as_mut(), case, &failure.minified, config)?)
+            && self.quickjs.compiles(case, &failure.minified, config)?)
     }
 
     fn ask_engines(
         &mut self,
+        builder: &Builder,
         case: &Case,
-        minified: &Result<String, Failure>,
+        minified: &Built,
         config: JudgeConfig,
     ) -> Result<Comparison> {
-        if let (V8Use::Only, Some(v8)) = (config.v8_use, &mut self.v8) {
+        let compare = |engine, config| compare(engine, builder, case, minified, config);
+        if let (V8Use::Only, Some(v8)) = (config.v8_use, &self.v8) {
             self.remarks.count(Remark::RanOnV8);
-            return Ok(compare(v8.as_mut(), case, minified, config)?.seen_by(Evidence::V8));
+            return Ok(compare(v8, config)?.seen_by(Evidence::V8));
         }
-        let first =
-            compare(self.quickjs.as_mut(), case, minified, config)?.seen_by(Evidence::Unconfirmed);
-        self.fuel_used = first.input.fuel_used;
+        let first = compare(&self.quickjs, config)?.seen_by(Evidence::Unconfirmed);
+        self.fuel_used.set(first.input.fuel_used);
         let unreliable = || {
             let texts = [Some(&case.source), minified.as_ref().ok()];
             texts.into_iter().flatten().any(|text| syntax::quickjs_is_unreliable(text, case.goal))
@@ -100,7 +112,7 @@ impl Judge {
         if !wants_v8 {
             return Ok(first);
         }
-        let Some(v8) = &mut self.v8 else {
+        let Some(v8) = &self.v8 else {
             let needs_engine = first.verdict.failure().is_some_and(|it| it.kind.needs_engine());
             return Ok(if needs_engine && unreliable() { Skip::NeedsV8.into() } else { first });
         };
@@ -108,18 +120,17 @@ impl Judge {
         let is_endless =
             first.verdict.failure().is_some_and(|it| it.kind == FailureKind::EndlessOutput);
         let fuel = if is_endless { fuel_in_proportion(&first.input, config) } else { config.fuel };
-        let config = JudgeConfig { fuel, ..config };
+        let config = config.with_fuel(fuel);
         // A new realm costs V8 twenty runs, and a shared one cannot agree with QuickJS by accident.
-        if let Some(seen) = first.verdict.failure().filter(|_| config.confirms_in_shared_realm) {
-            let shared = JudgeConfig { session: Some(CONFIRMING_SESSION), ..config };
-            let second = compare(v8.as_mut(), case, minified, shared)?;
+        if let (Some(seen), Realm::NewUnlessConfirming) = (first.verdict.failure(), config.realm) {
+            let second = compare(v8, config.in_realm(CONFIRMING_REALM))?;
             if second.verdict.failure().is_some_and(|it| {
                 (it.kind, &it.expected, &it.actual) == (seen.kind, &seen.expected, &seen.actual)
             }) {
                 return Ok(second.seen_by(Evidence::BothEngines));
             }
         }
-        let second = compare(v8.as_mut(), case, minified, config)?;
+        let second = compare(v8, config)?;
         Ok(match (&first.verdict, &second.verdict) {
             // V8 takes some text that the specification does not, and a minifier need not.
             (
@@ -148,11 +159,10 @@ impl Judge {
     /// Whether a generated input that may loop needs much more fuel than the last one did. V8 would
     /// take a timeout and a restart to tell.
     pub fn is_endless(&mut self, case: &Case, config: JudgeConfig) -> Result<bool> {
-        let config = JudgeConfig { fuel: 2 * self.fuel_used.max(1), ..config };
-        Ok(config.session.is_some()
+        let config = config.with_fuel(2 * self.fuel_used.get().max(1));
+        Ok(config.realm.session().is_some()
             && ["for", "while"].iter().any(|keyword| case.source.contains(keyword))
-            && self.quickjs.run(&program(case, &case.source, config))?
-                == Run::Exhausted(Skip::OutOfFuel))
+            && self.quickjs.run(case, &case.source, config)? == Run::Exhausted(Skip::OutOfFuel))
     }
 
     /// Whether a second run of the input gives the trace that `failure` expects.
@@ -162,10 +172,10 @@ impl Judge {
         failure: &Failure,
         config: JudgeConfig,
     ) -> Result<bool> {
-        let program = program(case, &case.source, JudgeConfig { session: None, ..config });
         // QuickJS is cheaper, and a trace that both engines give is no accident.
-        for engine in [Some(&mut self.quickjs), self.v8.as_mut()].into_iter().flatten() {
-            if matches!(engine.run(&program)?, Run::Finished(trace) if traces::shown(&trace, failure.kind) == failure.expected)
+        for engine in self.engines() {
+            let run = engine.run_again(case, &case.source, config.in_new_realm())?;
+            if matches!(run, Run::Finished(trace) if traces::shown(&trace, failure.kind) == failure.expected)
             {
                 return Ok(true);
             }
@@ -206,14 +216,15 @@ fn fuel_in_proportion(input: &Trace, config: JudgeConfig) -> u32 {
 }
 
 fn compare(
-    engine: &mut dyn Engine,
+    engine: &Tracer,
+    builder: &Builder,
     case: &Case,
-    minified: &Result<String, Failure>,
+    minified: &Built,
     config: JudgeConfig,
 ) -> Result<Comparison> {
     // With no output to compare, it only matters that the input compiles. It need not even end.
-    let config = JudgeConfig { fuel: if minified.is_ok() { config.fuel } else { 0 }, ..config };
-    let (input, minified) = match (engine.run(&program(case, &case.source, config))?, minified) {
+    let config = if minified.is_ok() { config } else { config.with_fuel(0) };
+    let (input, minified) = match (engine.run(case, &case.source, config)?, minified) {
         (Run::Invalid(error), _) => return Ok(explain_invalid(case, error).into()),
         (_, Err(failure)) => return Ok(failure.clone().into()),
         (Run::Exhausted(skip), _) => return Ok(skip.into()),
@@ -222,20 +233,13 @@ fn compare(
         }
         (Run::Finished(trace), Ok(minified)) => (trace, minified),
     };
-    if config.contexts
-        && let Some(context) = contexts::first_to_disagree(&input)
-    {
-        return Ok(Verdict::Skipped(Skip::ContextsDisagree, context).into());
-    }
     let failure = |kind, detail: &str, actual: String| {
         Failure::new(kind, Oracle::Behaviour, detail, minified)
             .comparing(traces::shown(&input, kind), actual)
     };
-    let config = JudgeConfig {
-        fuel: fuel_in_proportion(&input, config).saturating_mul(OUTPUT_FUEL_FACTOR),
-        ..config
-    };
-    let verdict = match engine.run(&program(case, minified, config))? {
+    let config =
+        config.with_fuel(fuel_in_proportion(&input, config).saturating_mul(OUTPUT_FUEL_FACTOR));
+    let verdict = match engine.run(case, minified, config)? {
         Run::Invalid(error) => {
             failure(FailureKind::InvalidOutput, &error, format!("does not parse: {error}\n")).into()
         }
@@ -244,7 +248,7 @@ fn compare(
             failure(FailureKind::EndlessOutput, "", format!("does not end ({limit})\n")).into()
         }
         Run::Finished(output) => {
-            match traces::difference(case, minified, config, [&input, &output]) {
+            match traces::difference(builder, case, minified, [&input, &output]) {
                 Some((kind, differences)) => {
                     Failure { differences, ..failure(kind, "", traces::shown(&output, kind)) }
                         .into()

@@ -1,10 +1,12 @@
 //! Which assumptions a run breaks.
 
-use super::tests::{CONFIG, generated, replacing, script, trace};
+use super::tests::{CONFIG, generated, quickjs, replacing, script, trace};
 use super::*;
 use crate::assumption::Assumption::{self, *};
-use crate::engine::{QuickJs, Run};
+use crate::assumption::Assumptions;
+use crate::engine::Run;
 use crate::generate::Mode;
+use crate::minifier::Family;
 
 fn broken(judge: &mut Judge, case: &Case, among: Assumptions) -> Result<Assumptions, Skip> {
     let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
@@ -147,7 +149,7 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
 
 #[test]
 fn a_breach_is_what_the_run_does_and_not_what_a_text_says() {
-    let (mut judge, mut wrong) = (replacing("", ""), Vec::new());
+    let (mut judge, mut wrong) = (replacing("", "").judge, Vec::new());
     for &(assumption, breaking, harmless) in PROGRAMS {
         for source in breaking.iter().chain(harmless) {
             let found = broken(&mut judge, &script(source), assumption.into());
@@ -164,12 +166,12 @@ fn an_import_has_a_dead_zone() {
     let source = "import { b as a } from 'case'; a; export let b;";
     let case = Case { goal: crate::case::Goal::Module, ..script(source) };
     let among = NoTdzViolation.into();
-    assert_eq!(broken(&mut replacing("", ""), &case, among), Ok(among));
+    assert_eq!(broken(&mut replacing("", "").judge, &case, among), Ok(among));
 }
 
 #[test]
 fn generated_programs_break_no_assumption() {
-    let mut judge = replacing("", "");
+    let mut judge = replacing("", "").judge;
     for mode in [Mode::Programs, Mode::Scopes, Mode::Contexts] {
         let breach = |seed: u64| {
             let case = generated(mode, seed);
@@ -183,7 +185,7 @@ fn generated_programs_break_no_assumption() {
 
 #[test]
 fn probes_do_not_change_what_a_program_does() {
-    let mut engine = QuickJs::new().unwrap();
+    let engine = quickjs();
     let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
     for seed in 0..600 {
         let case = generated(Mode::Programs, seed);
@@ -195,7 +197,7 @@ fn probes_do_not_change_what_a_program_does() {
             "{{ const log = console.log; console.log = () => {{}}; {} console.log = log; }}",
             watched.prelude
         );
-        let [plain, probed] = [&case, &watched].map(|it| match trace(&mut engine, it, None) {
+        let [plain, probed] = [&case, &watched].map(|it| match trace(&engine, it) {
             Run::Finished(trace) => Some(trace.to_string()),
             _ => None,
         });

@@ -7,7 +7,7 @@ use javascript_globals::GLOBALS;
 use regex::Regex;
 use serde_json::json;
 
-use super::{Judge, JudgeConfig, behaviour};
+use super::{Judge, JudgeConfig};
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, MANGLED_PROPERTIES};
 use crate::engine::{Run, as_expression};
@@ -63,16 +63,13 @@ impl Judge {
         let Some(watched) = with_monitor(case, failure, &mangled) else {
             return Ok(Err(Skip::Unmonitored));
         };
-        let config = JudgeConfig {
-            session: None,
-            fuel: config.fuel.saturating_mul(MONITORED_FUEL_FACTOR),
-            ..config
-        };
+        let config =
+            config.in_new_realm().with_fuel(config.fuel.saturating_mul(MONITORED_FUEL_FACTOR));
         let needs_v8 = failure.evidence == Evidence::V8;
-        let engines = [Some(&mut self.quickjs), self.v8.as_mut().filter(|_| needs_v8)];
+        let engines = [Some(&self.quickjs), self.v8.as_ref().filter(|_| needs_v8)];
         let mut unwatched = Some(Skip::Unmonitored);
         for engine in engines.into_iter().flatten() {
-            let trace = match engine.run(&behaviour::program(&watched, &watched.source, config))? {
+            let trace = match engine.run(&watched, &watched.source, config)? {
                 Run::Finished(trace) => trace,
                 Run::Exhausted(skip @ (Skip::OutOfStack | Skip::OutOfMemory)) => {
                     return Ok(Err(skip));

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::{OracleInput, output_of};
+use super::OracleInput;
+use super::builder::code_of;
 use crate::case::Goal;
-use crate::minifier::Request;
+use crate::minifier::{Minified, Request};
 use crate::process::{Phase, measure};
 use crate::syntax;
 use crate::verdict::{Failure, FailureKind};
@@ -12,8 +13,8 @@ use crate::verdict::{Failure, FailureKind};
 /// No syntax appears that is newer than both the target and the input.
 pub(super) fn check_target(input: &mut OracleInput) -> Option<Failure> {
     let target = input.case.options.target?;
-    if !input.config.family.is_given_target(target) {
-        input.judge.remarks.count(super::Remark::NoTarget);
+    if !input.builder.family.is_given_target(target) {
+        input.remarks.count(super::Remark::NoTarget);
         return None;
     }
     let edition = |text| measure(Phase::Parse, || syntax::edition(text, input.case.goal)).ok();
@@ -41,18 +42,17 @@ pub(super) fn check_interface(input: &OracleInput) -> Option<Failure> {
 /// The source map decodes, points inside both texts, and names what was renamed.
 pub(super) fn check_source_map(input: &mut OracleInput) -> Result<Option<Failure>> {
     let case = input.case;
-    let request = Request { source_map: true, ..Request::new(case, input.config.timeout) };
-    let minified = measure(Phase::Minify, || input.judge.minifier.minify(&request))?;
-    Ok(match output_of(minified, input.oracle) {
-        Err(failure) => Some(failure),
-        Ok((code, Some(map))) => {
+    let request = Request { source_map: true, ..Request::new(case, input.timeout) };
+    Ok(match input.builder.send(&request)? {
+        Minified::Output { code, map: Some(map) } => {
             measure(Phase::Parse, || syntax::check_source_map(&case.source, &code, &map, case.goal))
                 .err()
                 .map(|fault| input.fail(FailureKind::BrokenSourceMap, fault))
         }
-        Ok((_, None)) => {
-            input.judge.remarks.count(super::Remark::NoSourceMap);
+        Minified::Output { map: None, .. } => {
+            input.remarks.count(super::Remark::NoSourceMap);
             None
         }
+        no_output => code_of(no_output).err(),
     })
 }

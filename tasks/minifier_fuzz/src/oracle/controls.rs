@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Judge, JudgeConfig, V8Use};
+use super::{Builder, Judge, JudgeConfig, V8Use};
 use crate::case::{Case, Options};
-use crate::minifier::{Minified, Minifier, Request};
+use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::verdict::{Oracle, Verdict};
 
 /// A name, a program, and the text that a wrong minifier replaces in it.
@@ -43,14 +43,12 @@ impl Minifier for Planted {
 impl Judge {
     pub fn pass_controls(&mut self, oracles: &[Oracle], config: JudgeConfig) -> Result<()> {
         let v8_use = if config.v8_use == V8Use::Only { V8Use::Only } else { V8Use::ToConfirm };
-        let config = JudgeConfig { contexts: false, counts_renaming: false, v8_use, ..config };
+        let config = config.with_v8(v8_use);
         for &(name, source, from, to) in if oracles == [Oracle::Behaviour] { RUN } else { STATIC } {
             let options = Options { mangle: true, ..Options::default() };
             let case = Case { source: source.to_owned(), options, ..Case::default() };
-            let real = std::mem::replace(&mut self.minifier, Box::new(Planted { from, to }));
-            let verdict = self.ask(oracles, &case, config);
-            self.minifier = real;
-            let verdict = verdict?;
+            let wrong = Builder::new(Box::new(Planted { from, to }), Family::Oxc);
+            let verdict = self.ask(&wrong, oracles, &case, config)?;
             let outcome = format!("{} {}", verdict.name(), verdict.reason());
             ensure!(
                 matches!(verdict, Verdict::Failed(_)),

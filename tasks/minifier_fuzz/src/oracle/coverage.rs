@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Judge, JudgeConfig, Remark, behaviour};
+use super::{Judge, JudgeConfig, Remark};
 use crate::case::Case;
 use crate::engine::Run;
 use crate::syntax;
@@ -19,13 +19,11 @@ impl Judge {
         let counted = is_real.then(|| syntax::count_statements(&case.source, case.goal, "$count"));
         let Some(Ok((source, all))) = counted else { return Ok(()) };
         let case = Case { source, prelude: format!("{COUNTER}\n{}", case.prelude), ..case.clone() };
-        let config = JudgeConfig { fuel: config.fuel.saturating_mul(FUEL_FACTOR), ..config };
+        let config = config.with_fuel(config.fuel.saturating_mul(FUEL_FACTOR));
         // Each engine lacks something, so the file may have loaded on only one.
         let mut most = None;
-        for engine in [self.v8.as_mut(), Some(&mut self.quickjs)].into_iter().flatten() {
-            if let Run::Finished(trace) =
-                engine.run(&behaviour::program(&case, &case.source, config))?
-            {
+        for engine in self.engines().rev() {
+            if let Run::Finished(trace) = engine.run(&case, &case.source, config)? {
                 let ran = trace.bindings.lines().find_map(|it| it.strip_prefix("global $ran = "));
                 most = most.max(ran.and_then(|it| it.parse().ok()));
                 if trace.ending.is_empty() {

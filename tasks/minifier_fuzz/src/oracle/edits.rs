@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Judge, JudgeConfig, V8Use};
+use super::{Builder, Judge, JudgeConfig, V8Use};
 use crate::case::Case;
 use crate::syntax::{self, Visibility};
 use crate::verdict::{Oracle, Skip, Verdict};
@@ -22,17 +22,17 @@ impl Judge {
     /// edits, so a chain replays exactly.
     pub fn ask_along_edits(
         &mut self,
+        builder: &Builder,
         oracles: &[Oracle],
         case: &Case,
         config: JudgeConfig,
     ) -> Result<Chain> {
         let mut chain = Chain {
-            verdict: self.ask(oracles, case, config)?,
+            verdict: self.ask(builder, oracles, case, config)?,
             case: case.clone(),
             edits: Vec::new(),
         };
-        let config = JudgeConfig { counts_renaming: false, ..config };
-        let mut output = self.output_fingerprint(case, config)?;
+        let mut output = output_fingerprint(builder, case, config)?;
         let seed = xxh3_64(case.source.as_bytes());
         for step in 0..CHAIN_LENGTH {
             if chain.verdict != Verdict::Equivalent {
@@ -48,15 +48,16 @@ impl Judge {
             let as_output = Ok(edited.source);
             if oracles == [Oracle::Behaviour]
                 && self.compare_behaviour(
+                    builder,
                     &chain.case,
                     &as_output,
-                    JudgeConfig { v8_use, ..config },
+                    config.with_v8(v8_use),
                 )? != Verdict::Equivalent
             {
                 chain.verdict = Verdict::Skipped(Skip::UnsoundEdit, edited.kind.to_owned());
                 break;
             }
-            let next_output = self.output_fingerprint(&next, config)?;
+            let next_output = output_fingerprint(builder, &next, config)?;
             if let (true, Some((before, old)), Some((after, new))) =
                 (edited.cosmetic, &output, &next_output)
                 && before != after
@@ -65,21 +66,21 @@ impl Judge {
             }
             output = next_output;
             chain.edits.push(edited.kind.to_owned());
-            (chain.verdict, chain.case) = (self.ask(oracles, &next, config)?, next);
+            (chain.verdict, chain.case) = (self.ask(builder, oracles, &next, config)?, next);
         }
         Ok(chain)
     }
+}
 
-    fn output_fingerprint(
-        &mut self,
-        case: &Case,
-        config: JudgeConfig,
-    ) -> Result<Option<(u128, String)>> {
-        let output = self.minify(case, Oracle::Behaviour, config.timeout)?.ok();
-        let visibility =
-            Visibility { function_names: false, private_top_level: case.options.mangle_top_level };
-        Ok(output.and_then(|text| {
-            Some((syntax::fingerprint(&text, case.goal, visibility).ok()?.program, text))
-        }))
-    }
+fn output_fingerprint(
+    builder: &Builder,
+    case: &Case,
+    config: JudgeConfig,
+) -> Result<Option<(u128, String)>> {
+    let output = builder.build(case, config.timeout)?.ok();
+    let visibility =
+        Visibility { function_names: false, private_top_level: case.options.mangle_top_level };
+    Ok(output.and_then(|text| {
+        Some((syntax::fingerprint(&text, case.goal, visibility).ok()?.program, text))
+    }))
 }

@@ -10,33 +10,33 @@ use crate::process::{Phase, measure};
 use crate::syntax::{self, Visibility};
 use crate::verdict::{Failure, FailureKind};
 
-pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
+pub(super) fn check(input: &OracleInput) -> Result<Option<Failure>> {
     let case = input.case;
     // Mangled properties are other properties, and native options may switch mangling back on.
     if !case.options.mangle || case.options.mangle_properties {
         return Ok(None);
     }
     // Others may compress differently when they also mangle, or add code to keep names.
-    let is_oxc = input.config.family == Family::Oxc;
+    let is_oxc = input.builder.family == Family::Oxc;
     let mut options = case.options.clone();
     if !is_oxc {
         (options.compress, options.keep_names) = (Compress::Off, false);
     }
     let with_mangle = |mangle| case.with_options(Options { mangle, ..options.clone() });
-    let mut unmangled = input.minify(&with_mangle(false))?;
+    let mut unmangled = input.build(&with_mangle(false))?;
     // A bundler that removes dead code spells some values otherwise than the minifier that follows it.
     if let (Ok(text), Compress::DeadCodeOnly) = (&unmangled, options.compress) {
         let print = Options { mangle: false, compress: Compress::Off, ..options.clone() };
-        unmangled = input.minify(&case.with_source(text).with_options(print))?;
+        unmangled = input.build(&case.with_source(text).with_options(print))?;
     }
-    let mangled = if is_oxc { None } else { Some(input.minify(&with_mangle(true))?) };
+    let mangled = if is_oxc { None } else { Some(input.build(&with_mangle(true))?) };
     let (unmangled, mangled) = match (unmangled, mangled.transpose()) {
         (Ok(unmangled), Ok(mangled)) => (unmangled, mangled),
         (Err(failure), _) | (_, Err(failure)) => return Ok(Some(failure)),
     };
     let mangled = mangled.as_deref().unwrap_or(input.minified);
 
-    let private_top_level = input.config.assumptions(case).contains(Assumption::PrivateTopLevel);
+    let private_top_level = input.builder.assumptions(case).contains(Assumption::PrivateTopLevel);
     let visibility = Visibility { function_names: false, private_top_level };
     let hash = |text| {
         measure(Phase::Parse, || syntax::fingerprint(text, case.goal, visibility))

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod breaches;
+mod builder;
 mod contexts;
 mod contracts;
 mod controls;
@@ -9,25 +10,29 @@ mod coverage;
 mod edits;
 mod free_names;
 mod mangling;
+mod memory;
 mod remarks;
 mod repeatability;
 mod second_pass;
+mod tracer;
 mod traces;
 
 pub use breaches::Breaches;
+pub use builder::{Builder, Built};
 #[cfg(test)]
 pub use controls::Planted;
 pub use edits::Chain;
 pub use remarks::{Remark, Remarks};
+pub use tracer::Tracer;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
-use crate::assumption::Assumptions;
 use crate::case::{Case, Options};
-use crate::engine::Engine;
-use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::process::{Phase, measure};
 use crate::syntax;
 use crate::verdict::{Failure, FailureKind, Oracle, Skip, Verdict};
@@ -56,47 +61,72 @@ pub enum V8Use {
     Only,
 }
 
+/// Where a program runs. See [`crate::engine::Program::new`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Realm {
+    New,
+    /// V8 may use a shared one to confirm what QuickJS has seen in new ones.
+    NewUnlessConfirming,
+    /// That of this session.
+    Shared(u64),
+}
+
+impl Realm {
+    fn session(self) -> Option<u64> {
+        match self {
+            Self::Shared(session) => Some(session),
+            Self::New | Self::NewUnlessConfirming => None,
+        }
+    }
+}
+
 /// How a verdict is reached, and how much it may cost.
 #[derive(Debug, Clone, Copy)]
 pub struct JudgeConfig {
     pub v8_use: V8Use,
-    /// See [`crate::engine::Program::new`].
-    pub session: Option<u64>,
-    /// Whether V8 may confirm in a shared realm what QuickJS has seen.
-    pub confirms_in_shared_realm: bool,
+    pub realm: Realm,
     pub fuel: u32,
     /// How long the minifier may take over a small input.
     pub timeout: Duration,
-    /// Whether the program comes from `--contexts`, and so must agree with itself.
-    pub contexts: bool,
-    /// Whether to note if the mangler changed any name, which costs another call of the minifier.
-    pub counts_renaming: bool,
-    pub family: Family,
-    pub also_assumed: Assumptions,
 }
 
 impl JudgeConfig {
-    pub fn assumptions(self, case: &Case) -> Assumptions {
-        self.family.assumptions(&case.options).union(self.also_assumed)
+    pub fn with_fuel(self, fuel: u32) -> Self {
+        Self { fuel, ..self }
+    }
+
+    pub fn with_v8(self, v8_use: V8Use) -> Self {
+        Self { v8_use, ..self }
+    }
+
+    pub fn in_realm(self, realm: Realm) -> Self {
+        Self { realm, ..self }
+    }
+
+    pub fn in_new_realm(self) -> Self {
+        self.in_realm(Realm::New)
     }
 }
 
+/// The engines, which can judge the output of any minifier. Its clones share them.
+#[derive(Clone)]
 pub struct Judge {
-    pub minifier: Box<dyn Minifier>,
-    pub quickjs: Box<dyn Engine>,
-    pub v8: Option<Box<dyn Engine>>,
+    pub quickjs: Tracer,
+    pub v8: Option<Tracer>,
     /// What was noticed besides verdicts, until someone takes it.
     pub remarks: Remarks,
     /// The fuel that the last input to run on QuickJS used.
-    pub fuel_used: u32,
+    pub fuel_used: Rc<Cell<u32>>,
+    sessions: Rc<Cell<u64>>,
 }
 
 /// A case and its output, as the oracles that need no engine see them.
 struct OracleInput<'a> {
-    judge: &'a mut Judge,
+    builder: &'a Builder,
+    remarks: &'a mut Remarks,
     case: &'a Case,
     minified: &'a str,
-    config: JudgeConfig,
+    timeout: Duration,
     oracle: Oracle,
 }
 
@@ -105,40 +135,53 @@ impl OracleInput<'_> {
         Failure::new(kind, self.oracle, detail, self.minified)
     }
 
-    fn minify(&mut self, case: &Case) -> Result<Result<String, Failure>> {
-        self.judge.minify(case, self.oracle, self.config.timeout)
+    fn build(&self, case: &Case) -> Result<Built> {
+        self.builder.build(case, self.timeout)
     }
 }
 
 impl Judge {
-    pub fn new(
-        minifier: Box<dyn Minifier>,
-        quickjs: Box<dyn Engine>,
-        v8: Option<Box<dyn Engine>>,
-    ) -> Self {
-        Self { minifier, quickjs, v8, remarks: Remarks::default(), fuel_used: 0 }
+    pub fn new(quickjs: Tracer, v8: Option<Tracer>) -> Self {
+        let (remarks, fuel_used, sessions) = Default::default();
+        Self { quickjs, v8, remarks, fuel_used, sessions }
+    }
+
+    /// A shared realm that no earlier program has had.
+    pub fn new_shared_realm(&self) -> Realm {
+        self.sessions.update(|count| count + 1);
+        Realm::Shared(self.sessions.get())
+    }
+
+    /// QuickJS, and then V8 if it is at hand.
+    fn engines(&self) -> impl DoubleEndedIterator<Item = &Tracer> {
+        std::iter::once(&self.quickjs).chain(&self.v8)
     }
 
     /// Asks either [`Oracle::Behaviour`] alone, or any of [`INVARIANTS`]. The verdict is never
     /// `assumed`: that takes [`Judge::breaches`] and a reduction.
-    pub fn ask(&mut self, oracles: &[Oracle], case: &Case, config: JudgeConfig) -> Result<Verdict> {
+    pub fn ask(
+        &mut self,
+        builder: &Builder,
+        oracles: &[Oracle],
+        case: &Case,
+        config: JudgeConfig,
+    ) -> Result<Verdict> {
         if oracles == [Oracle::Behaviour] {
-            let minified = self.minify(case, Oracle::Behaviour, config.timeout)?;
-            self.note_renaming(case, minified.as_deref().ok(), config)?;
-            return self.compare_behaviour(case, &minified, config);
+            let built = builder.build(case, config.timeout)?;
+            return self.compare_behaviour(builder, case, &built, config);
         }
         let free_in_input =
             match measure(Phase::Parse, || syntax::free_names(&case.source, case.goal)) {
                 Ok(names) => names,
                 Err(error) => return Ok(Verdict::Skipped(Skip::InvalidInput, error)),
             };
-        let minified = match self.minify(case, oracles[0], config.timeout)? {
+        let minified = &match builder.build(case, config.timeout)? {
             Ok(minified) => minified,
-            Err(failure) => return Ok(failure.into()),
+            Err(failure) => return Ok(Failure { oracle: oracles[0], ..failure }.into()),
         };
-        self.note_renaming(case, Some(&minified), config)?;
         for &oracle in oracles {
-            let input = &mut OracleInput { judge: self, case, minified: &minified, config, oracle };
+            let (remarks, timeout) = (&mut self.remarks, config.timeout);
+            let input = &mut OracleInput { builder, remarks, case, minified, timeout, oracle };
             let failure = match oracle {
                 Oracle::FreeNames => free_names::check(input, &free_in_input),
                 Oracle::Mangling => mangling::check(input)?,
@@ -153,23 +196,24 @@ impl Judge {
                 Some(failure) if self.engines_compile(case, &failure, config)? => {
                     return Ok(Verdict::Skipped(Skip::ParsersDisagree, failure.detail));
                 }
-                Some(failure) => return Ok(failure.into()),
+                Some(failure) => return Ok(Failure { oracle, ..failure }.into()),
                 None => {}
             }
         }
         Ok(Verdict::Equivalent)
     }
 
-    fn note_renaming(
+    /// Notes whether the mangler changes any name, which costs another call of the minifier.
+    pub fn note_renaming(
         &mut self,
+        builder: &Builder,
         case: &Case,
-        output: Option<&str>,
-        config: JudgeConfig,
+        timeout: Duration,
     ) -> Result<()> {
-        let is_wanted = config.counts_renaming && case.options.mangle;
-        let Some(output) = output.filter(|_| is_wanted) else { return Ok(()) };
         let unmangled = case.with_options(Options { mangle: false, ..case.options.clone() });
-        if self.minify(&unmangled, Oracle::Behaviour, config.timeout)?.is_ok_and(|it| it != output)
+        if let (Ok(after), Ok(before)) =
+            (builder.build(case, timeout)?, builder.build(&unmangled, timeout)?)
+            && before != after
         {
             self.remarks.count(Remark::NamesChanged);
         }
@@ -177,45 +221,17 @@ impl Judge {
     }
 
     /// Whether output that oxc's checker calls invalid is taken by every engine at hand.
-    fn engines_compile(
-        &mut self,
-        case: &Case,
-        failure: &Failure,
-        config: JudgeConfig,
-    ) -> Result<bool> {
+    fn engines_compile(&self, case: &Case, failure: &Failure, config: JudgeConfig) -> Result<bool> {
         if failure.kind != FailureKind::InvalidOutput || config.v8_use == V8Use::Never {
             return Ok(false);
         }
-        for engine in [Some(&mut self.quickjs), self.v8.as_mut()].into_iter().flatten() {
-            if !behaviour::compiles(engine.as_mut(), case, &failure.minified, config)? {
+        for engine in self.engines() {
+            if !engine.compiles(case, &failure.minified, config)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
-
-    /// The output, or how the minifier failed to give any.
-    pub fn minify(
-        &mut self,
-        case: &Case,
-        oracle: Oracle,
-        timeout: Duration,
-    ) -> Result<Result<String, Failure>> {
-        let minified =
-            measure(Phase::Minify, || self.minifier.minify(&Request::new(case, timeout)))?;
-        Ok(output_of(minified, oracle).map(|(code, _)| code))
-    }
-}
-
-#[expect(clippy::result_large_err, reason = "a failure is rare, and is boxed in its verdict")]
-fn output_of(minified: Minified, oracle: Oracle) -> Result<(String, Option<String>), Failure> {
-    let (kind, detail) = match minified {
-        Minified::Output { code, map } => return Ok((code, map)),
-        Minified::Rejected(message) => (FailureKind::RejectedInput, message),
-        Minified::Crashed(message) => (FailureKind::Crash, message),
-        Minified::Hung => (FailureKind::Hang, String::new()),
-    };
-    Err(Failure::new(kind, oracle, detail, ""))
 }
 
 #[cfg(test)]

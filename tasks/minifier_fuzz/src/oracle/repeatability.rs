@@ -9,15 +9,16 @@ use crate::verdict::{Failure, FailureKind};
 /// Where a restart takes a new process, one case in this many pays for it.
 const CASES_PER_RESTART: u64 = 200;
 
-pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
+pub(super) fn check(input: &OracleInput) -> Result<Option<Failure>> {
     let (case, used) = (input.case, input.minified);
-    let restart = input.judge.minifier.restarts_cheaply()
+    let restart = input.builder.minifier().restarts_cheaply()
         || xxh3_64(case.source.as_bytes()).is_multiple_of(CASES_PER_RESTART);
-    let mut again = |restart: bool| {
+    let again = |restart: bool| {
         if restart {
-            input.judge.minifier.restart();
+            input.builder.minifier().restart();
         }
-        input.minify(case).map(|output| output.unwrap_or_else(|failure| failure.detail))
+        let built = input.builder.build_again(case, input.timeout);
+        built.map(|output| output.unwrap_or_else(|failure| failure.detail))
     };
     let second = again(restart)?;
     if second == used {

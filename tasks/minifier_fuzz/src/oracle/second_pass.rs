@@ -11,9 +11,9 @@ pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
     let first = input.minified;
     // A second round of property mangling would see other names.
     // esbuild would add its name-keeping helpers again.
-    let keep_names = input.case.options.keep_names && input.config.family != Family::Esbuild;
+    let keep_names = input.case.options.keep_names && input.builder.family != Family::Esbuild;
     let options = Options { mangle_properties: false, keep_names, ..input.case.options.clone() };
-    let second = match input.minify(&input.case.with_source(first).with_options(options))? {
+    let second = match input.build(&input.case.with_source(first).with_options(options))? {
         Ok(second) => second,
         Err(failure) => return Ok(Some(Failure { minified: first.to_owned(), ..failure })),
     };
@@ -22,7 +22,7 @@ pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
         return Ok(Some(failure.comparing(format!("{first}\n"), second + "\n")));
     }
     if second != first {
-        input.judge.remarks.missed_fixed_point((first.len() - second.len()) as u64);
+        input.remarks.missed_fixed_point((first.len() - second.len()) as u64);
     }
     Ok(None)
 }

@@ -1,22 +1,19 @@
+use std::ops::ControlFlow;
+
 use super::*;
 use crate::assumption::COMMON;
 use crate::case::{Compress, Goal, Options};
-use crate::engine::{Program, QuickJs, Run, Trace};
+use crate::engine::{Engine, Program, QuickJs, Run, Trace};
 use crate::generate::{Mode, Settings, generate};
-use crate::minifier::Embedded;
+use crate::minifier::{Embedded, Family, Minified, Minifier, Request};
 use crate::syntax::Visibility;
 use crate::verdict::Evidence;
 
 pub(super) const CONFIG: JudgeConfig = JudgeConfig {
     v8_use: V8Use::ToConfirm,
-    confirms_in_shared_realm: false,
-    session: None,
+    realm: Realm::New,
     fuel: 100,
     timeout: Duration::from_secs(10),
-    contexts: false,
-    counts_renaming: false,
-    family: Family::Oxc,
-    also_assumed: Assumptions::empty(),
 };
 
 struct Fake<F>(F);
@@ -31,12 +28,33 @@ fn output(code: impl Into<String>) -> Minified {
     Minified::Output { code: code.into(), map: None }
 }
 
-fn judge_of(minifier: impl Minifier + 'static) -> Judge {
-    Judge::new(Box::new(minifier), Box::new(QuickJs::new().unwrap()), None)
+/// A minifier and the judge of its output.
+pub(super) struct Bench {
+    builder: Builder,
+    pub judge: Judge,
 }
 
-pub(super) fn replacing(from: &'static str, to: &'static str) -> Judge {
-    judge_of(Fake(move |request: &Request| output(request.source.replace(from, to))))
+impl Bench {
+    pub fn ask(&mut self, oracles: &[Oracle], case: &Case, config: JudgeConfig) -> Result<Verdict> {
+        self.judge.ask(&self.builder, oracles, case, config)
+    }
+
+    fn ask_along_edits(&mut self, case: &Case) -> Chain {
+        self.judge.ask_along_edits(&self.builder, &[Oracle::Behaviour], case, CONFIG).unwrap()
+    }
+}
+
+pub(super) fn quickjs() -> Tracer {
+    Tracer::new(QuickJs::new().unwrap())
+}
+
+fn bench_of(minifier: impl Minifier + 'static) -> Bench {
+    let builder = Builder::new(Box::new(minifier), Family::Oxc);
+    Bench { builder, judge: Judge::new(quickjs(), None) }
+}
+
+pub(super) fn replacing(from: &'static str, to: &'static str) -> Bench {
+    bench_of(Fake(move |request: &Request| output(request.source.replace(from, to))))
 }
 
 pub(super) fn script(source: &str) -> Case {
@@ -55,19 +73,16 @@ pub(super) fn generated(mode: Mode, seed: u64) -> Case {
     generate(seed, &Settings { mode, mangle: true, avoid: COMMON, pinned: None })
 }
 
-pub(super) fn fault(judge: &mut Judge, oracle: Oracle, case: &Case) -> Option<FailureKind> {
-    match judge.ask(&[oracle], case, CONFIG).unwrap() {
+pub(super) fn fault(bench: &mut Bench, oracle: Oracle, case: &Case) -> Option<FailureKind> {
+    match bench.ask(&[oracle], case, CONFIG).unwrap() {
         Verdict::Equivalent => None,
         Verdict::Failed(failure) => Some(failure.kind),
         other => panic!("{other:?} for {}", case.source),
     }
 }
 
-pub(super) fn trace(engine: &mut QuickJs, case: &Case, session: Option<u64>) -> Run {
-    match engine
-        .run(&behaviour::program(case, &case.source, JudgeConfig { session, ..CONFIG }))
-        .unwrap()
-    {
+pub(super) fn trace(engine: &Tracer, case: &Case) -> Run {
+    match engine.run(case, &case.source, CONFIG).unwrap() {
         Run::Finished(trace) => Run::Finished(Trace { fuel_used: 0, ..trace }),
         other => other,
     }
@@ -110,10 +125,10 @@ fn a_minifier_that_gives_no_output_is_at_fault_only_for_valid_input() {
         (Minified::Crashed("no".into()), FailureKind::Crash),
         (Minified::Hung, FailureKind::Hang),
     ] {
-        let mut judge = judge_of(Fake(move |_: &Request| reply.clone()));
+        let mut bench = bench_of(Fake(move |_: &Request| reply.clone()));
         for oracle in [Oracle::Behaviour, Oracle::FreeNames] {
-            assert_eq!(fault(&mut judge, oracle, &script("1")), Some(kind));
-            let verdict = judge.ask(&[oracle], &script("let a, a"), CONFIG).unwrap();
+            assert_eq!(fault(&mut bench, oracle, &script("1")), Some(kind));
+            let verdict = bench.ask(&[oracle], &script("let a, a"), CONFIG).unwrap();
             assert!(matches!(verdict, Verdict::Skipped(Skip::InvalidInput, _)), "{verdict:?}");
         }
     }
@@ -143,14 +158,14 @@ impl Engine for Blind {
 
 #[test]
 fn a_difference_stands_only_if_the_second_engine_sees_it() {
-    let (case, mut judge) = (script("console.log(1)"), replacing("1", "2"));
-    let mut ask = |v8: Option<Box<dyn Engine>>| {
-        judge.v8 = v8;
-        judge.ask(&[Oracle::Behaviour], &case, CONFIG).unwrap()
+    let (case, mut bench) = (script("console.log(1)"), replacing("1", "2"));
+    let mut ask = |v8: Option<Tracer>| {
+        bench.judge.v8 = v8;
+        bench.ask(&[Oracle::Behaviour], &case, CONFIG).unwrap()
     };
     assert_eq!(ask(None).failure().unwrap().evidence, Evidence::Unconfirmed);
-    assert_eq!(ask(Some(Box::new(Blind))), Skip::EnginesDisagree.into());
-    let agreeing = ask(Some(Box::new(QuickJs::new().unwrap())));
+    assert_eq!(ask(Some(Tracer::new(Blind))), Skip::EnginesDisagree.into());
+    let agreeing = ask(Some(quickjs()));
     assert_eq!(agreeing.failure().unwrap().evidence, Evidence::BothEngines);
 }
 
@@ -170,9 +185,9 @@ impl Engine for Fussy {
 fn output_is_invalid_only_if_a_second_parser_rejects_it() {
     for v8_use in [V8Use::Always, V8Use::Only] {
         let ask = |output| {
-            let mut judge = replacing("0", output);
-            judge.v8 = Some(Box::new(Fussy));
-            judge.ask(&[Oracle::Behaviour], &script("0"), JudgeConfig { v8_use, ..CONFIG }).unwrap()
+            let mut bench = replacing("0", output);
+            bench.judge.v8 = Some(Tracer::new(Fussy));
+            bench.ask(&[Oracle::Behaviour], &script("0"), CONFIG.with_v8(v8_use)).unwrap()
         };
         assert_eq!(ask("'$'"), Verdict::Skipped(Skip::EnginesDisagree, "no dollars".into()));
         // oxc's checker does not read regular expressions, but QuickJS does.
@@ -188,18 +203,21 @@ fn output_is_invalid_only_if_a_second_parser_rejects_it() {
 
 #[test]
 fn a_missed_control_is_an_error() {
-    let mut judge = replacing("", "");
-    judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap();
-    judge.pass_controls(INVARIANTS, CONFIG).unwrap();
-    judge.quickjs = Box::new(Blind);
-    let error = judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap_err().to_string();
+    let mut bench = replacing("", "");
+    bench.judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap();
+    bench.judge.pass_controls(INVARIANTS, CONFIG).unwrap();
+    bench.judge.quickjs = Tracer::new(Blind);
+    let error = bench.judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap_err().to_string();
     assert!(error.starts_with("the control 'dropped effect' was missed"), "{error}");
 }
 
 #[test]
 fn contexts_must_agree_before_and_after() {
-    let config = JudgeConfig { contexts: true, ..CONFIG };
-    let ask = |mut judge: Judge, case| judge.ask(&[Oracle::Behaviour], case, config).unwrap();
+    let ask = |mut bench: Bench, case| match bench.judge.where_contexts_agree(case, CONFIG).unwrap()
+    {
+        ControlFlow::Continue(config) => bench.ask(&[Oracle::Behaviour], case, config).unwrap(),
+        ControlFlow::Break(skip) => skip,
+    };
     let context = |index| {
         format!("console.log('{}', {index}); console.log(0);", crate::generate::CONTEXT_MARKER)
     };
@@ -230,24 +248,24 @@ fn static_oracles_catch_a_wrong_minifier_and_pass_a_right_one() {
         (SecondPass, script("a"), "a", "a,a", Growth),
     ] {
         assert_eq!(fault(&mut replacing(from, to), oracle, &case), Some(kind), "{}", case.source);
-        assert_eq!(fault(&mut judge_of(Embedded::default()), oracle, &case), None);
+        assert_eq!(fault(&mut bench_of(Embedded::default()), oracle, &case), None);
     }
     assert_eq!(fault(&mut replacing("b", "c"), Target, &targeted("a?.b")), None);
 }
 
 #[test]
 fn a_fault_of_the_static_checker_is_not_the_minifiers() {
-    let mut judge = replacing("var f; for (;;)", "for (var f;;)");
+    let mut bench = replacing("var f; for (;;)", "for (var f;;)");
     let verdict =
-        judge.ask(&[Oracle::FreeNames], &script("function f() {} var f; for (;;);"), CONFIG);
+        bench.ask(&[Oracle::FreeNames], &script("function f() {} var f; for (;;);"), CONFIG);
     assert!(matches!(verdict, Ok(Verdict::Skipped(Skip::ParsersDisagree, _))), "{verdict:?}");
 }
 
 #[test]
 fn a_captured_name_is_seen_in_code_that_never_runs() {
     let never_run = mangled("if (x) f(a => b => a)");
-    let mut capturing = judge_of(controls::Planted { from: "b =>", to: "a =>" });
-    let mut renaming = judge_of(controls::Planted { from: "b =>", to: "c =>" });
+    let mut capturing = bench_of(controls::Planted { from: "b =>", to: "a =>" });
+    let mut renaming = bench_of(controls::Planted { from: "b =>", to: "c =>" });
     assert_eq!(
         fault(&mut capturing, Oracle::Mangling, &never_run),
         Some(FailureKind::CapturedName)
@@ -255,14 +273,14 @@ fn a_captured_name_is_seen_in_code_that_never_runs() {
     assert_eq!(fault(&mut renaming, Oracle::Mangling, &never_run), None);
 
     let real = mangled(include_str!("../../../../seeds/mangle-catch-pattern-key-captured.js"));
-    let verdict = fault(&mut judge_of(Embedded::default()), Oracle::Mangling, &real);
+    let verdict = fault(&mut bench_of(Embedded::default()), Oracle::Mangling, &real);
     assert_eq!(verdict, Some(FailureKind::CapturedName));
 }
 
 #[test]
 fn a_wrong_source_map_is_caught() {
     let case = mangled("function f(first, second) { return g(second, first); }");
-    assert_eq!(fault(&mut judge_of(Embedded::default()), Oracle::SourceMap, &case), None);
+    assert_eq!(fault(&mut bench_of(Embedded::default()), Oracle::SourceMap, &case), None);
     let corruptions: [fn(String) -> String; 3] = [
         |map| map.replace("\"first\"", "\"other\""),
         |map| map.replace("\"mappings\":\"", "\"mappings\":\";;;"),
@@ -270,12 +288,12 @@ fn a_wrong_source_map_is_caught() {
     ];
     for corrupt in corruptions {
         let mut oxc = Embedded::default();
-        let mut judge =
-            judge_of(Fake(move |request: &Request| match oxc.minify(request).unwrap() {
+        let mut bench =
+            bench_of(Fake(move |request: &Request| match oxc.minify(request).unwrap() {
                 Minified::Output { code, map } => Minified::Output { code, map: map.map(corrupt) },
                 other => other,
             }));
-        assert_eq!(fault(&mut judge, Oracle::SourceMap, &case), Some(FailureKind::BrokenSourceMap));
+        assert_eq!(fault(&mut bench, Oracle::SourceMap, &case), Some(FailureKind::BrokenSourceMap));
     }
 }
 
@@ -299,18 +317,18 @@ impl Minifier for Counting {
 #[test]
 fn stale_state_is_told_from_nondeterminism() {
     for (forgets, kind) in [(true, FailureKind::StaleState), (false, FailureKind::Nondeterminism)] {
-        let mut judge = judge_of(Counting { calls: 5, forgets });
-        assert_eq!(fault(&mut judge, Oracle::Repeatability, &script("1")), Some(kind));
+        let mut bench = bench_of(Counting { calls: 5, forgets });
+        assert_eq!(fault(&mut bench, Oracle::Repeatability, &script("1")), Some(kind));
     }
     assert_eq!(fault(&mut replacing("", ""), Oracle::Repeatability, &script("1")), None);
 }
 
 #[test]
 fn a_second_pass_that_saves_bytes_is_counted() {
-    let mut judge =
-        judge_of(Fake(|request: &Request| output(request.source.replacen(";;", ";", 1))));
-    assert_eq!(fault(&mut judge, Oracle::SecondPass, &script("a;;;;")), None);
-    let remarks = &judge.remarks;
+    let mut bench =
+        bench_of(Fake(|request: &Request| output(request.source.replacen(";;", ";", 1))));
+    assert_eq!(fault(&mut bench, Oracle::SecondPass, &script("a;;;;")), None);
+    let remarks = &bench.judge.remarks;
     assert_eq!((remarks.get(Remark::NotFixedPoint), remarks.worst_second_pass_bytes), (1, 1));
 }
 
@@ -320,11 +338,11 @@ fn edits_catch_a_minifier_that_comments_mislead() {
         true => output(""),
         false => output(&*request.source),
     };
-    let mut judge = judge_of(Fake(wrong));
+    let mut bench = bench_of(Fake(wrong));
     let mut chain = |seed| {
         let case = script(&format!("function f(a) {{ return a + 'x'; }} console.log(f({seed}));"));
-        assert_eq!(fault(&mut judge, Oracle::Behaviour, &case), None);
-        judge.ask_along_edits(&[Oracle::Behaviour], &case, CONFIG).unwrap()
+        assert_eq!(fault(&mut bench, Oracle::Behaviour, &case), None);
+        bench.ask_along_edits(&case)
     };
     let seed = (0..20).find(|seed| chain(*seed).verdict.failure().is_some()).expect("a failure");
     let (first, again) = (chain(seed), chain(seed));
@@ -336,16 +354,15 @@ fn edits_catch_a_minifier_that_comments_mislead() {
 fn a_cosmetic_edit_that_changes_the_output_is_an_instability() {
     let unstable =
         |request: &Request| output(format!("{};{}", request.source, request.source.len()));
-    let mut judge = judge_of(Fake(unstable));
-    let chain =
-        judge.ask_along_edits(&[Oracle::Behaviour], &script("console.log('a', 1);"), CONFIG);
-    assert_eq!(chain.unwrap().verdict, Verdict::Equivalent);
-    assert!(!judge.remarks.instabilities.is_empty());
+    let mut bench = bench_of(Fake(unstable));
+    let chain = bench.ask_along_edits(&script("console.log('a', 1);"));
+    assert_eq!(chain.verdict, Verdict::Equivalent);
+    assert!(!bench.judge.remarks.instabilities.is_empty());
 }
 
 #[test]
 fn equal_fingerprints_mean_equal_traces() {
-    let (mut judge, mut engine) = (judge_of(Embedded::default()), QuickJs::new().unwrap());
+    let (bench, engine) = (bench_of(Embedded::default()), quickjs());
     let visibility = Visibility { function_names: true, private_top_level: false };
     let mut compared = 0;
     for (mode, seed) in (0..150).flat_map(|seed| [(Mode::Programs, seed), (Mode::Scopes, seed)]) {
@@ -356,16 +373,46 @@ fn equal_fingerprints_mean_equal_traces() {
             keep_names: true,
             ..Options::default()
         };
-        let renamed = judge.minify(&case.with_options(options), Oracle::Behaviour, CONFIG.timeout);
+        let renamed = bench.builder.build(&case.with_options(options), CONFIG.timeout);
         let Ok(renamed) = renamed.unwrap() else { continue };
         let print =
             |text| syntax::fingerprint(text, case.goal, visibility).ok().map(|it| it.program);
         if print(&case.source) == print(&renamed) {
             compared += 1;
-            let traces =
-                [&case, &case.with_source(&renamed)].map(|it| trace(&mut engine, it, None));
+            let traces = [&case, &case.with_source(&renamed)].map(|it| trace(&engine, it));
             assert_eq!(traces[0], traces[1], "{mode:?} seed {seed}");
         }
     }
     assert!(compared > 100, "only {compared} pairs had equal fingerprints");
+}
+
+/// Counts its runs.
+struct Counted(QuickJs, Rc<Cell<u32>>);
+
+impl Engine for Counted {
+    fn run(&mut self, program: &Program) -> Result<Run> {
+        self.1.update(|runs| runs + 1);
+        self.0.run(program)
+    }
+}
+
+#[test]
+fn a_case_is_built_once_and_run_once_in_each_environment() {
+    let (builds, runs) = (Rc::new(Cell::new(0)), Rc::new(Cell::new(0)));
+    let counter = Rc::clone(&builds);
+    let mut bench = bench_of(Fake(move |request: &Request| {
+        counter.update(|builds| builds + 1);
+        output(request.source.replace("a + 0", "a"))
+    }));
+    bench.judge.quickjs = Tracer::new(Counted(QuickJs::new().unwrap(), Rc::clone(&runs)));
+    let environments = ["1", "2", "-0", "3"].map(|value| format!("globalThis.a = {value};"));
+    let mut case = Case { environments: environments.into(), ..script("console.log(a + 0)") };
+    let shared = CONFIG.in_realm(bench.judge.new_shared_realm());
+    for _ in 0..2 {
+        let verdict = bench.ask(&[Oracle::Behaviour], &case, shared).unwrap();
+        assert_eq!(verdict.failure().unwrap().environment, 2);
+    }
+    case.environments.truncate(2);
+    assert_eq!(bench.ask(&[Oracle::Behaviour], &case, shared).unwrap(), Verdict::Equivalent);
+    assert_eq!((builds.get(), runs.get()), (1, 6));
 }

@@ -57,11 +57,7 @@ fn nothing_that_a_program_shows_is_lost() {
         ("queueMicrotask(() => console.log('GOOD'))", "GOOD", "EVIL"),
     ] {
         let ask = |to| {
-            replacing(from, to).ask(
-                &[Oracle::Behaviour],
-                &script(source),
-                JudgeConfig { fuel: 10_000, ..CONFIG },
-            )
+            replacing(from, to).ask(&[Oracle::Behaviour], &script(source), CONFIG.with_fuel(10_000))
         };
         assert!(ask(to).unwrap().failure().is_some_and(|it| it.kind.is_behaviour()), "{source}");
         assert_eq!(ask(from).unwrap(), Verdict::Equivalent, "{source}");
@@ -127,9 +123,12 @@ fn an_input_that_dies_for_want_of_a_host_is_skipped_by_name() {
         let verdict = replacing("", "").ask(&[Oracle::Behaviour], &case, CONFIG).unwrap();
         assert_eq!(verdict, Verdict::Skipped(Skip::MissingHost, missing.to_owned()));
     }
-    let mut judge = replacing("", "");
+    let mut bench = replacing("", "");
     for source in ["null.x", "try { window } catch {}", "1"] {
-        assert_eq!(fault(&mut judge, Oracle::Behaviour, &script(source)), None);
+        assert_eq!(fault(&mut bench, Oracle::Behaviour, &script(source)), None);
     }
-    assert_eq!([Remark::InputThrew, Remark::ShowedNothing].map(|it| judge.remarks.get(it)), [1, 2]);
+    assert_eq!(
+        [Remark::InputThrew, Remark::ShowedNothing].map(|it| bench.judge.remarks.get(it)),
+        [1, 2]
+    );
 }

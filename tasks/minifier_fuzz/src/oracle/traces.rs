@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::JudgeConfig;
+use super::Builder;
 use crate::assumption::Assumption;
 use crate::case::Case;
 use crate::engine::Trace;
@@ -22,15 +22,15 @@ pub(super) fn shown(trace: &Trace, kind: FailureKind) -> String {
 
 /// The kind of difference, and the lines that only one of the two traces has.
 pub(super) fn difference(
+    builder: &Builder,
     case: &Case,
     minified: &str,
-    config: JudgeConfig,
     [input, output]: [&Trace; 2],
 ) -> Option<(FailureKind, Vec<String>)> {
     let private = match input.bindings == output.bindings {
         true if (&input.log, &input.ending) == (&output.log, &output.ending) => return None,
         true => BTreeSet::new(),
-        false => private_names(case, minified, config),
+        false => private_names(builder, case, minified),
     };
     let [before, after] = [input, output].map(|trace| {
         let is_public =
@@ -43,11 +43,11 @@ pub(super) fn difference(
 }
 
 /// The top-level names that belong to the minifier. Any other global is still compared.
-fn private_names(case: &Case, minified: &str, config: JudgeConfig) -> BTreeSet<String> {
+fn private_names(builder: &Builder, case: &Case, minified: &str) -> BTreeSet<String> {
     let declared = |text| syntax::global_names(text, case.goal);
-    if config.assumptions(case).contains(Assumption::PrivateTopLevel) {
+    if builder.assumptions(case).contains(Assumption::PrivateTopLevel) {
         &declared(&case.source) | &declared(minified)
-    } else if config.family == Family::Esbuild {
+    } else if builder.family == Family::Esbuild {
         // It declares its helpers at the top level.
         &declared(minified) - &declared(&case.source)
     } else {

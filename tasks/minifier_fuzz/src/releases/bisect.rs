@@ -14,7 +14,7 @@ use crate::minifier::{Family, MinifierSpec};
 use crate::process::interrupted;
 use crate::runner::{Job, Runner, in_order};
 use crate::triage::{Plan, Triager};
-use crate::verdict::{BadInput, FailureKind, Oracle, is_wrong};
+use crate::verdict::{BadInput, FailureKind, is_wrong};
 
 /// The first look is this many releases, evenly spread. It doubles while they all get it right.
 const FIRST_PROBES: usize = 12;
@@ -64,7 +64,7 @@ impl Outputs {
         if triager.plan.invariants || triager.plan.edits {
             return judge(triager);
         }
-        let output = triager.judge.minify(case, Oracle::Behaviour, triager.plan.timeout)?;
+        let output = triager.build(case)?;
         let key = (number, xxh3_64(output.unwrap_or_else(|it| format!("{it:?}")).as_bytes()));
         let known = self.0.lock().expect("no job panicked").get(&key).copied();
         let wrong = known.map_or_else(|| judge(triager), Ok)?;

@@ -16,7 +16,7 @@ use crate::process::interrupted;
 use crate::runner::{Job, Runner, Source, check_command};
 use crate::syntax::{self, Visibility};
 use crate::triage::{Triager, Witness};
-use crate::verdict::{Oracle, Verdict};
+use crate::verdict::Verdict;
 
 /// One in this many cosmetic changes is run all the same, in case fingerprints miss something.
 const SAMPLE_INTERVAL: u64 = 50;
@@ -150,8 +150,8 @@ impl Diff<'_> {
         name: String,
         sample: bool,
     ) -> Result<Compared> {
-        let output = |it: &mut Triager| it.judge.minify(case, Oracle::Behaviour, it.plan.timeout);
-        let mut compared = match (triager.on(self.base, output)?, output(triager)?) {
+        let mut on_base = triager.on(self.base)?;
+        let mut compared = match (on_base.build(case)?, triager.build(case)?) {
             (Ok(before), Ok(after)) => {
                 let sizes = [before.len() as u64, after.len() as u64];
                 Compared { sizes, ..Compared::new(name, classify(case, &before, &after)) }
@@ -159,7 +159,7 @@ impl Diff<'_> {
             _ => Compared::new(name, Change::Real),
         };
         if compared.change == Change::Real || (compared.change == Change::Cosmetic && sample) {
-            let before = triager.on(self.base, |it| it.examine(case.clone(), ""))?.verdict;
+            let before = on_base.examine(case.clone(), "")?.verdict;
             let after = triager.examine(case.clone(), &compared.name)?;
             if let Some(witness) = after.witness.filter(|_| !before.fails_as(&after.verdict)) {
                 compared.findings =
@@ -184,7 +184,8 @@ impl Diff<'_> {
             if triager.plan.shrink { known.reduce(triager, &witness)? } else { Vec::new() }
         {
             if triager
-                .on(self.base, |it| it.ask_again(&reduced.failure, &reduced.case))?
+                .on(self.base)?
+                .ask_again(&reduced.failure, &reduced.case)?
                 .failure()
                 .is_none()
             {

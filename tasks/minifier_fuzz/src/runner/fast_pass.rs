@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Judged, Source, Tally};
 use crate::case::Case;
-use crate::oracle::{Judge, JudgeConfig, Remarks, V8Use};
+use crate::oracle::{Builder, Judge, Realm, Remarks, V8Use};
 use crate::process::{Costs, Phase, Reply, Server, measure, own_worker};
 use crate::syntax;
 use crate::triage::{Engines, Origin, Plan, Triager, ask_oracles};
@@ -18,7 +18,7 @@ pub const FAST_PASS_ROLE: &str = "fast-pass";
 pub struct FastPass {
     /// Holds the embedded oxc and QuickJS together, which saves three messages for each case.
     worker: Option<Server>,
-    pub session: u64,
+    pub realm: Realm,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub struct Batch {
     pub plan: Plan,
     seeds: Vec<u64>,
     v8_at_hand: bool,
-    session: u64,
+    realm: Realm,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -47,7 +47,8 @@ impl FastPass {
     pub fn new(triager: &mut Triager) -> Option<Self> {
         let worker =
             triager.minifier.is_embedded().then(|| Server::new(|| own_worker(FAST_PASS_ROLE)));
-        Self::serves(&triager.plan).then(|| Self { worker, session: triager.new_session() })
+        Self::serves(&triager.plan)
+            .then(|| Self { worker, realm: triager.judge.new_shared_realm() })
     }
 
     /// Counts the seeds that pass in `judged`, and returns the others.
@@ -59,9 +60,9 @@ impl FastPass {
         judged: &mut Judged,
     ) -> Result<Vec<u64>> {
         let (plan, v8_at_hand) = (triager.plan.clone(), triager.judge.v8.is_some());
-        let batch = Batch { plan, seeds, v8_at_hand, session: self.session };
+        let batch = Batch { plan, seeds, v8_at_hand, realm: self.realm };
         let mut sorted = match &mut self.worker {
-            None => batch.sort(&mut triager.judge, source)?,
+            None => batch.sort(&mut triager.judge, &triager.builder, source)?,
             Some(worker) => match worker.ask(&batch, 4 * batch.plan.timeout)? {
                 Reply::Answer(sorted) => sorted,
                 // One of them is to blame, and judging them one by one tells which.
@@ -69,7 +70,14 @@ impl FastPass {
             },
         };
         for seed in std::mem::take(&mut sorted.for_v8) {
-            batch.look(&mut triager.judge, source, seed, V8Use::Only, &mut sorted)?;
+            batch.look(
+                &mut triager.judge,
+                &triager.builder,
+                source,
+                seed,
+                V8Use::Only,
+                &mut sorted,
+            )?;
         }
         sorted.suspects.sort_unstable();
         (judged.passed, judged.costs) = (sorted.passed, sorted.costs);
@@ -78,10 +86,10 @@ impl FastPass {
 }
 
 impl Batch {
-    pub fn sort(&self, judge: &mut Judge, source: &Source) -> Result<Sorted> {
+    pub fn sort(&self, judge: &mut Judge, builder: &Builder, source: &Source) -> Result<Sorted> {
         let mut sorted = Sorted::default();
         for &seed in &self.seeds {
-            self.look(judge, source, seed, V8Use::Never, &mut sorted)?;
+            self.look(judge, builder, source, seed, V8Use::Never, &mut sorted)?;
         }
         sorted.costs = Costs::take();
         Ok(sorted)
@@ -90,6 +98,7 @@ impl Batch {
     fn look(
         &self,
         judge: &mut Judge,
+        builder: &Builder,
         source: &Source,
         seed: u64,
         v8_use: V8Use,
@@ -99,7 +108,7 @@ impl Batch {
         judge.remarks = Remarks::default();
         match source.case(seed) {
             Ok(case) if v8_use == V8Use::Never && self.needs_v8(&case) => sorted.for_v8.push(seed),
-            Ok(case) if self.passes(judge, case.clone(), v8_use)? => {
+            Ok(case) if self.passes(judge, builder, case.clone(), v8_use)? => {
                 sorted.passed.equivalent += 1;
                 sorted.passed.remarks.add(&judge.remarks);
             }
@@ -115,9 +124,15 @@ impl Batch {
             && measure(Phase::Parse, || syntax::quickjs_is_unreliable(&case.source, case.goal))
     }
 
-    fn passes(&self, judge: &mut Judge, case: Case, v8_use: V8Use) -> Result<bool> {
-        let config = JudgeConfig { v8_use, session: Some(self.session), ..self.plan.config() };
-        Ok(ask_oracles(judge, &self.plan, case, config)?.verdict == Verdict::Equivalent)
+    fn passes(
+        &self,
+        judge: &mut Judge,
+        builder: &Builder,
+        case: Case,
+        v8_use: V8Use,
+    ) -> Result<bool> {
+        let config = self.plan.config().with_v8(v8_use).in_realm(self.realm);
+        Ok(ask_oracles(judge, builder, &self.plan, case, config)?.verdict == Verdict::Equivalent)
     }
 }
 
@@ -126,8 +141,8 @@ mod tests {
     use super::*;
     use crate::engine::QuickJs;
     use crate::generate::Mode;
-    use crate::minifier::Embedded;
-    use crate::oracle::Planted;
+    use crate::minifier::{Embedded, Family};
+    use crate::oracle::{Planted, Tracer};
     use crate::verdict::Oracle;
 
     fn batch() -> Batch {
@@ -135,14 +150,14 @@ mod tests {
             plan: Plan::for_tests(Origin::Generated(Mode::Programs)),
             seeds: vec![],
             v8_at_hand: false,
-            session: 1,
+            realm: Realm::Shared(1),
         }
     }
 
     /// Whether the fast pass passes `case`, and whether it is right when run as a real global script.
-    fn both_ways(judge: &mut Judge, case: Case) -> (bool, bool) {
-        let real = judge.ask(&[Oracle::Behaviour], &case, batch().plan.config()).unwrap();
-        (batch().passes(judge, case, V8Use::Never).unwrap(), real == Verdict::Equivalent)
+    fn both_ways(judge: &mut Judge, builder: &Builder, case: Case) -> (bool, bool) {
+        let real = judge.ask(builder, &[Oracle::Behaviour], &case, batch().plan.config()).unwrap();
+        (batch().passes(judge, builder, case, V8Use::Never).unwrap(), real == Verdict::Equivalent)
     }
 
     #[test]
@@ -176,13 +191,10 @@ mod tests {
             let mut case = Case::default().with_source(source);
             case.options.mangle = true;
             for (to, is_right) in [(to, false), (from, true)] {
-                let mut judge = Judge::new(
-                    Box::new(Planted { from, to }),
-                    Box::new(QuickJs::new().unwrap()),
-                    None,
-                );
+                let mut judge = Judge::new(Tracer::new(QuickJs::new().unwrap()), None);
+                let builder = Builder::new(Box::new(Planted { from, to }), Family::Oxc);
                 assert_eq!(
-                    both_ways(&mut judge, case.clone()),
+                    both_ways(&mut judge, &builder, case.clone()),
                     (is_right, is_right),
                     "{source} with {to}"
                 );
@@ -192,11 +204,11 @@ mod tests {
 
     #[test]
     fn it_agrees_with_real_global_scripts_on_generated_programs() {
-        let mut judge =
-            Judge::new(Box::new(Embedded::default()), Box::new(QuickJs::new().unwrap()), None);
+        let mut judge = Judge::new(Tracer::new(QuickJs::new().unwrap()), None);
+        let builder = Builder::new(Box::new(Embedded::default()), Family::Oxc);
         let source = Source::open(&batch().plan).unwrap();
         for seed in 0..400 {
-            let (passes, is_right) = both_ways(&mut judge, source.case(seed).unwrap());
+            let (passes, is_right) = both_ways(&mut judge, &builder, source.case(seed).unwrap());
             assert_eq!(passes, is_right, "seed {seed}");
         }
     }

@@ -19,7 +19,7 @@ use anyhow::Result;
 use self::fast_pass::FastPass;
 use crate::case::Case;
 use crate::minifier::{Family, MinifierSpec};
-use crate::oracle::{INVARIANTS, JudgeConfig};
+use crate::oracle::INVARIANTS;
 use crate::process::{Costs, Phase, measure};
 use crate::triage::{Examined, Origin, Plan, Triager};
 use crate::verdict::{Oracle, Verdict, bad_input};
@@ -94,9 +94,9 @@ impl Runner<'_> {
 
 /// A command that gives nothing for the empty program is not set up as a minifier.
 pub fn check_command(triager: &mut Triager) -> Result<()> {
-    let (plan, judge) = (&triager.plan, &mut triager.judge);
+    let plan = &triager.plan;
     if plan.family == Family::Cmd
-        && let Err(failure) = judge.minify(&Case::default(), Oracle::Behaviour, plan.timeout)?
+        && let Err(failure) = triager.build(&Case::default())?
     {
         let cause = Vec::from_iter(failure.detail.lines().take(2)).join(": ");
         return Err(bad_input!(
@@ -120,10 +120,7 @@ impl Job {
             judge.pass_controls(oracles, plan.config())?;
         }
         if let Some(fast_pass) = &self.fast_pass {
-            judge.pass_controls(
-                plan.oracles(),
-                JudgeConfig { session: Some(fast_pass.session), ..plan.config() },
-            )?;
+            judge.pass_controls(plan.oracles(), plan.config().in_realm(fast_pass.realm))?;
         }
         Costs::take();
         Ok(())

@@ -7,8 +7,8 @@ use super::fast_pass::{Batch, FAST_PASS_ROLE};
 use crate::case::Goal;
 use crate::corpus::DEPTH_ROLE;
 use crate::engine::{Engine, QUICKJS_ROLE, QuickJs};
-use crate::minifier::{EMBEDDED_ROLE, Embedded, Minifier};
-use crate::oracle::Judge;
+use crate::minifier::{EMBEDDED_ROLE, Embedded, Family, Minifier};
+use crate::oracle::{Builder, Judge, Tracer};
 use crate::process::{STACK_BYTES, serve};
 use crate::syntax;
 
@@ -36,9 +36,12 @@ fn play(role: &str) -> Result<()> {
             serve(|program| quickjs.run(&program))
         }
         FAST_PASS_ROLE => {
-            let mut judge =
-                Judge::new(Box::new(Embedded::default()), Box::new(QuickJs::new()?), None);
-            serve(|batch: Batch| batch.sort(&mut judge, &Source::open(&batch.plan)?))
+            let mut judge = Judge::new(Tracer::new(QuickJs::new()?), None);
+            let oxc = Builder::new(Box::new(Embedded::default()), Family::Oxc);
+            serve(|batch: Batch| {
+                let builder = batch.plan.granting(oxc.clone());
+                batch.sort(&mut judge, &builder, &Source::open(&batch.plan)?)
+            })
         }
         DEPTH_ROLE => serve(|(source, goal): (String, Goal)| {
             let _ = syntax::validate(&source, goal);

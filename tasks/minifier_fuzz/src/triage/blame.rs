@@ -73,7 +73,7 @@ impl Triager {
             return Ok(Blame { options, ..Blame::default() });
         }
         let found =
-            find_places(&mut *self.judge.minifier, case, &self.relatives, self.plan.timeout)?;
+            find_places(&mut **self.builder.minifier(), case, &self.relatives, self.plan.timeout)?;
         let (places, coverage) = found.unzip();
         Ok(Blame { options, places: places.unwrap_or_default(), coverage })
     }
@@ -84,7 +84,7 @@ impl Triager {
         self.relatives.start_with(case);
         let request = Request::new(case, self.plan.timeout);
         if failure.kind != FailureKind::Hang
-            && !self.judge.minifier.coverage(&[request])?.is_empty()
+            && !self.builder.minifier().coverage(&[request])?.is_empty()
         {
             let mut near_misses = Vec::new();
             reduce_until(&case.source, case.goal, &mut |text, _| {

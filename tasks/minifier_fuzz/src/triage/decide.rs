@@ -1,14 +1,16 @@
 //! The one way from a case to its verdict.
 
+use std::mem::take;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use anyhow::Result;
 
-use super::{Failing, Plan, Triager, Witness};
+use super::{Failing, Origin, Plan, Triager, Witness};
 use crate::case::Case;
 use crate::corpus::standalone_forms;
+use crate::generate::Mode;
 use crate::minifier::{Family, MinifierSpec};
-use crate::oracle::{Chain, Judge, JudgeConfig, Remarks, V8Use};
+use crate::oracle::{Builder, Chain, Judge, JudgeConfig, Remarks, V8Use};
 use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// Gives V8 about five seconds for an output.
@@ -41,8 +43,8 @@ impl Triager {
     pub fn examine(&mut self, case: Case, origin: &str) -> Result<Examined> {
         self.judge.remarks = Remarks::default();
         let Chain { verdict, case: input, edits } =
-            ask_oracles(&mut self.judge, &self.plan, case, self.plan.config())?;
-        let remarks = std::mem::take(&mut self.judge.remarks);
+            ask_oracles(&mut self.judge, &self.builder, &self.plan, case, self.plan.config())?;
+        let remarks = take(&mut self.judge.remarks);
         let Verdict::Failed(failure) = verdict else {
             return Ok(Examined { verdict, remarks, witness: None });
         };
@@ -83,8 +85,7 @@ impl Triager {
         let is_of_first_output = matches!(failure.oracle, Oracle::Behaviour | Oracle::FreeNames);
         let repeats = if self.plan.family == Family::Cmd { REPEATS_OF_A_COMMAND } else { 1 };
         for _ in (0..repeats).filter(|_| is_of_first_output && failure.kind != FailureKind::Hang) {
-            let again =
-                self.judge.minify(&case, failure.oracle, self.plan.timeout)?.unwrap_or_default();
+            let again = self.builder.build_again(&case, self.plan.timeout)?.unwrap_or_default();
             if again != failure.minified {
                 let detail = "the same input gives different output";
                 let varies = Failure::new(
@@ -108,7 +109,7 @@ impl Triager {
         {
             return Ok(Continue(failing));
         }
-        let ample = JudgeConfig { fuel: self.config().fuel.max(AMPLE_FUEL), ..self.config() };
+        let ample = self.config().with_fuel(self.config().fuel.max(AMPLE_FUEL));
         Ok(match self.ask_like(&failing.failure, &failing.case, ample)? {
             Verdict::Failed(failure) => Continue(Failing { failure: *failure, ..failing }),
             other => Break(other),
@@ -149,9 +150,9 @@ impl Triager {
         let plain = format!(
             "var first = 1; function outer() {{ function inner() {{}} return inner; }} {names}"
         );
-        let config = JudgeConfig { v8_use: V8Use::Never, ..self.config() };
-        let verdict =
-            self.judge.ask(&[Oracle::Behaviour], &failing.case.with_source(&plain), config)?;
+        let config = self.config().with_v8(V8Use::Never);
+        let plain = failing.case.with_source(&plain);
+        let verdict = self.judge.ask(&self.builder, &[Oracle::Behaviour], &plain, config)?;
         Ok(match verdict.failure() {
             Some(_) => Break(Verdict::Skipped(Skip::UnsupportedOptions, verdict.reason())),
             None => Continue(failing),
@@ -159,15 +160,36 @@ impl Triager {
     }
 }
 
-/// Asks the plan's oracles. Without `--edits` the chain has no edits.
+/// Asks the plan's oracles. Without `--edits` the chain has no edits. A case that fails keeps only
+/// the environment in which it did.
 pub fn ask_oracles(
     judge: &mut Judge,
+    builder: &Builder,
     plan: &Plan,
     case: Case,
-    config: JudgeConfig,
+    mut config: JudgeConfig,
 ) -> Result<Chain> {
-    if plan.edits {
-        return judge.ask_along_edits(plan.oracles(), &case, config);
+    match plan.origin {
+        Origin::Generated(Mode::Scopes) if case.options.mangle => {
+            judge.note_renaming(builder, &case, config.timeout)?;
+        }
+        Origin::Generated(Mode::Contexts) if !plan.invariants => {
+            config = match judge.where_contexts_agree(&case, config)? {
+                Continue(config) => config,
+                Break(verdict) => return Ok(Chain { verdict, case, edits: Vec::new() }),
+            };
+        }
+        _ => {}
     }
-    Ok(Chain { verdict: judge.ask(plan.oracles(), &case, config)?, case, edits: Vec::new() })
+    let mut chain = if plan.edits {
+        judge.ask_along_edits(builder, plan.oracles(), &case, config)?
+    } else {
+        let verdict = judge.ask(builder, plan.oracles(), &case, config)?;
+        Chain { verdict, case, edits: Vec::new() }
+    };
+    if let Verdict::Failed(failure) = &mut chain.verdict {
+        let (environments, index) = (&mut chain.case.environments, take(&mut failure.environment));
+        *environments = Vec::from_iter(environments.get(index).cloned());
+    }
+    Ok(chain)
 }

@@ -52,13 +52,10 @@ impl Triager {
         };
         let (full, quick) = self.configs_for(&failing.failure);
         let names = breaches.unwrap_or_default().broken & NAMES;
-        if !names.is_empty()
-            && self.only_names_differ(&failing, JudgeConfig { fuel: full.fuel, ..quick })?
-        {
+        if !names.is_empty() && self.only_names_differ(&failing, quick.with_fuel(full.fuel))? {
             return Ok(Break(Verdict::Assumed(names.iter().collect())));
         }
-        let session = self.plan.may_share_realms().then(|| self.new_session());
-        let quick = JudgeConfig { session, ..quick };
+        let quick = quick.in_realm(self.realm_for_parts());
         let mut search = Search { triager: self, best: failing, breaches, full, quick };
         let mut budget = ReductionBudget::new(MEGABYTES, SECONDS);
         for aim in [Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing] {

@@ -15,15 +15,17 @@ pub use plan::{Engines, Origin, Plan};
 pub use shrink::Constraints;
 pub use witness::{RightOutput, Stage, Witness};
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use anyhow::Result;
 
 use self::places::Relatives;
 use crate::case::Case;
-use crate::engine::{self, Engine, QuickJs};
-use crate::minifier::{Minifier, MinifierSpec};
-use crate::oracle::{Judge, JudgeConfig};
+use crate::engine::{self, QuickJs};
+use crate::minifier::MinifierSpec;
+use crate::oracle::{Builder, Built, Judge, JudgeConfig, Realm, Tracer};
 use crate::process::Node;
 use crate::verdict::{Failure, Verdict};
 
@@ -35,12 +37,12 @@ pub struct Triager {
     pub plan: Plan,
     pub judge: Judge,
     pub minifier: MinifierSpec,
+    pub builder: Builder,
     pub versions: BTreeMap<String, String>,
-    sessions: u64,
     /// What was judged on the way to the witness that is blamed next.
     relatives: Relatives,
     /// The minifiers that [`Self::on`] has started, by name.
-    others: HashMap<String, Box<dyn Minifier>>,
+    others: Rc<RefCell<HashMap<String, Builder>>>,
 }
 
 #[derive(Clone)]
@@ -72,82 +74,94 @@ pub fn versions(plan: &Plan, minifier: &MinifierSpec) -> Result<BTreeMap<String,
 
 impl Triager {
     pub fn new(plan: &Plan, minifier: &MinifierSpec) -> Result<Self> {
-        let v8 = node(plan)?.map(|node| Box::new(engine::Remote::v8(node)) as Box<dyn Engine>);
-        Self::with_judge(
-            plan,
-            minifier,
-            Judge::new(minifier.start()?, Box::new(engine::Remote::quickjs()), v8),
-        )
+        let v8 = node(plan)?.map(|node| Tracer::new(engine::Remote::v8(node)));
+        let judge = Judge::new(Tracer::new(engine::Remote::quickjs()), v8);
+        Self::with_parts(plan, minifier, Builder::new(minifier.start()?, minifier.family), judge)
     }
 
-    fn with_judge(plan: &Plan, minifier: &MinifierSpec, judge: Judge) -> Result<Self> {
+    fn with_parts(
+        plan: &Plan,
+        minifier: &MinifierSpec,
+        builder: Builder,
+        judge: Judge,
+    ) -> Result<Self> {
         let plan = Plan { minifier: minifier.to_string(), family: minifier.family, ..plan.clone() };
         let (versions, minifier) = (versions(&plan, minifier)?, minifier.clone());
-        let (relatives, others) = Default::default();
-        Ok(Self { plan, judge, minifier, versions, sessions: 0, relatives, others })
+        let (builder, (relatives, others)) = (plan.granting(builder), Default::default());
+        Ok(Self { plan, judge, minifier, builder, versions, relatives, others })
     }
 
-    /// A session that no earlier program has had.
-    pub fn new_session(&mut self) -> u64 {
-        self.sessions += 1;
-        self.sessions
+    /// The same minifier and engines under another plan.
+    pub fn under(&self, plan: Plan) -> Self {
+        Self {
+            builder: plan.granting(self.builder.clone()),
+            plan,
+            judge: self.judge.clone(),
+            minifier: self.minifier.clone(),
+            versions: self.versions.clone(),
+            relatives: Relatives::default(),
+            others: Rc::clone(&self.others),
+        }
     }
 
-    /// Does `work` with another minifier in place of this one. Its witnesses are not to be kept.
-    pub fn on<T>(
-        &mut self,
-        other: &MinifierSpec,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+    /// The same engines and plan for another minifier, which stays up for the next call. Its
+    /// witnesses are not to be kept.
+    pub fn on(&self, other: &MinifierSpec) -> Result<Self> {
         let name = other.to_string();
-        let started = self.others.remove(&name).map_or_else(|| other.start(), Ok)?;
-        let plan = Plan { minifier: name.clone(), family: other.family, ..self.plan.clone() };
-        let own = std::mem::replace(&mut self.judge.minifier, started);
-        // What passes on the other is no near miss on this one.
-        let relatives = std::mem::take(&mut self.relatives);
-        let outcome = self.under(plan, work);
-        self.relatives = relatives;
-        self.others.insert(name, std::mem::replace(&mut self.judge.minifier, own));
-        outcome
+        let started = self.others.borrow().get(&name).cloned();
+        let builder = match started {
+            Some(builder) => builder,
+            None => Builder::new(other.start()?, other.family),
+        };
+        self.others.borrow_mut().insert(name.clone(), builder.clone());
+        let mut triager = self.with_builder(builder);
+        (triager.minifier, triager.plan.minifier) = (other.clone(), name);
+        Ok(triager)
     }
 
-    /// Does `work` under another plan.
-    pub fn under<T>(&mut self, plan: Plan, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let own = std::mem::replace(&mut self.plan, plan);
-        let outcome = work(self);
-        self.plan = own;
-        outcome
+    /// The same engines and plan for a minifier that the caller has started.
+    pub fn with_builder(&self, builder: Builder) -> Self {
+        let plan = Plan { family: builder.family, ..self.plan.clone() };
+        Self { builder: plan.granting(builder), ..self.under(plan) }
+    }
+
+    pub fn build(&self, case: &Case) -> Result<Built> {
+        self.builder.build(case, self.plan.timeout)
+    }
+
+    /// A realm for the parts of a case: a shared one, if the plan's programs may have that.
+    fn realm_for_parts(&self) -> Realm {
+        if self.plan.may_share_realms() { self.judge.new_shared_realm() } else { Realm::New }
     }
 
     /// Judges a stored witness as it was judged then, on this minifier. A failure comes with its blame.
     pub fn replay(&mut self, witness: &Witness, with_blame: bool) -> Result<Examined> {
         let mut plan = Plan { origin: Origin::Files, edits: false, ..self.plan.clone() };
         let case = plan.adopt(witness);
-        self.under(plan, |this| {
-            let mut examined = this.examine(case, &witness.origin)?;
-            examined.verdict = examined.verdict.expecting(Some(witness.failure.kind));
-            if let Some(again) = examined.witness.as_mut().filter(|_| with_blame) {
-                again.blame = Some(this.blame_stored(&Failing::of(again), &witness.input)?);
-            }
-            Ok(examined)
-        })
+        let mut this = self.under(plan);
+        let mut examined = this.examine(case, &witness.origin)?;
+        examined.verdict = examined.verdict.expecting(Some(witness.failure.kind));
+        if let Some(again) = examined.witness.as_mut().filter(|_| with_blame) {
+            again.blame = Some(this.blame_stored(&Failing::of(again), &witness.input)?);
+        }
+        Ok(examined)
     }
 
-    /// For a part of a case, which no longer has the 19 contexts of `--contexts`.
     pub fn config(&self) -> JudgeConfig {
-        JudgeConfig { contexts: false, counts_renaming: false, ..self.plan.config() }
+        self.plan.config()
     }
 
     /// This minifier's verdict on `case`, from the oracle and engine that showed `like`. It is quick,
     /// and never `assumed`.
     pub fn ask_again(&mut self, like: &Failure, case: &Case) -> Result<Verdict> {
         let (full, quick) = self.configs_for(like);
-        self.ask_like(like, case, JudgeConfig { fuel: full.fuel, ..quick })
+        self.ask_like(like, case, quick.with_fuel(full.fuel))
     }
 
     /// Asks only the oracle that `like` failed.
     fn ask_like(&mut self, like: &Failure, case: &Case, config: JudgeConfig) -> Result<Verdict> {
-        let verdict = self.judge.ask(&[like.oracle], case, config)?.expecting(Some(like.kind));
+        let verdict =
+            self.judge.ask(&self.builder, &[like.oracle], case, config)?.expecting(Some(like.kind));
         self.relatives.add(case, &verdict);
         Ok(verdict)
     }

@@ -10,7 +10,7 @@ use crate::assumption::{Assumptions, COMMON};
 use crate::case::{Case, Compress, Options};
 use crate::generate::{self, GrammarChanges, Mode};
 use crate::minifier::Family;
-use crate::oracle::{INVARIANTS, JudgeConfig, V8Use};
+use crate::oracle::{Builder, INVARIANTS, JudgeConfig, Realm, V8Use};
 use crate::verdict::Oracle;
 
 /// Generated programs use a unit or two.
@@ -82,6 +82,12 @@ impl Plan {
         self.family.assumptions(options).union(self.also_assumed)
     }
 
+    /// `builder` with the assumptions that this plan adds.
+    pub fn granting(&self, mut builder: Builder) -> Builder {
+        builder.also_assumed = self.also_assumed;
+        builder
+    }
+
     /// The assumptions that new programs must not break.
     pub fn avoided(&self) -> Assumptions {
         if self.no_assumptions {
@@ -105,14 +111,9 @@ impl Plan {
         };
         JudgeConfig {
             v8_use,
-            session: None,
-            confirms_in_shared_realm: self.may_share_realms(),
+            realm: if self.may_share_realms() { Realm::NewUnlessConfirming } else { Realm::New },
             fuel: if self.has_seeds() { GENERATED_FUEL } else { GIVEN_FUEL },
             timeout: self.timeout,
-            contexts: self.origin == Origin::Generated(Mode::Contexts),
-            counts_renaming: self.origin == Origin::Generated(Mode::Scopes),
-            family: self.family,
-            also_assumed: self.also_assumed,
         }
     }
 

@@ -14,7 +14,7 @@ use super::{Failing, Triager, Witness};
 use crate::assumption::{Assumptions, COMMON};
 use crate::case::{Case, Goal};
 use crate::minifier::Family;
-use crate::oracle::{JudgeConfig, V8Use};
+use crate::oracle::{JudgeConfig, Realm, V8Use};
 use crate::process::{Phase, measure};
 use crate::reduce::{Answer, Progress};
 use crate::syntax;
@@ -131,13 +131,13 @@ impl Triager {
             fuel: if only_v8 {
                 config.fuel
             } else {
-                config.fuel.min(2 * self.judge.fuel_used.max(1))
+                config.fuel.min(2 * self.judge.fuel_used.get().max(1))
             },
             timeout: config.timeout
                 / if failure.kind == FailureKind::Hang { HANG_TIMEOUT_DIVISOR } else { 1 },
             ..config
         };
-        (JudgeConfig { v8_use, ..config }, quick)
+        (config.with_v8(v8_use), quick)
     }
 }
 
@@ -168,7 +168,9 @@ impl Shrinker<'_> {
         } else {
             self.go_back(steps.into_inner())?;
             // A candidate may have changed the built-ins.
-            self.quick.session = self.quick.session.map(|_| self.triager.new_session());
+            if let Realm::Shared(_) = self.quick.realm {
+                self.quick.realm = self.triager.realm_for_parts();
+            }
             self.descend(budget, |this, case| match this.fails_alike(case, this.quick)? {
                 Some(failing) => this.confirm(failing.case),
                 None => Ok(None),
@@ -247,9 +249,8 @@ impl Shrinker<'_> {
         if self.best.failure.evidence == Evidence::Static {
             return Ok(());
         }
-        let session = self.triager.plan.may_share_realms().then(|| self.triager.new_session());
-        let (quick, fuel) = (self.quick, self.full.fuel);
-        for config in [JudgeConfig { session, ..quick }, quick, JudgeConfig { fuel, ..quick }] {
+        let (quick, realm) = (self.quick, self.triager.realm_for_parts());
+        for config in [quick.in_realm(realm), quick, quick.with_fuel(self.full.fuel)] {
             let failing =
                 self.triager.fails_like(&self.best.failure, self.best.case.clone(), config)?;
             if failing

@@ -2,7 +2,7 @@ use super::*;
 use crate::case::{Compress, Options};
 use crate::engine::QuickJs;
 use crate::minifier::{Minified, Minifier, MinifierSpec, Request};
-use crate::oracle::Judge;
+use crate::oracle::{Builder, Judge, Tracer};
 use crate::triage::{Origin, Plan};
 use crate::verdict::{Oracle, Skip, Verdict};
 
@@ -15,8 +15,10 @@ impl Minifier for Fake {
 }
 
 fn triager(minify: fn(&Request) -> String) -> Triager {
-    let judge = Judge::new(Box::new(Fake(minify)), Box::new(QuickJs::new().unwrap()), None);
-    Triager::with_judge(&Plan::for_tests(Origin::Files), &MinifierSpec::EMBEDDED, judge).unwrap()
+    let builder = Builder::new(Box::new(Fake(minify)), Family::Oxc);
+    let judge = Judge::new(Tracer::new(QuickJs::new().unwrap()), None);
+    let plan = Plan::for_tests(Origin::Files);
+    Triager::with_parts(&plan, &MinifierSpec::EMBEDDED, builder, judge).unwrap()
 }
 
 fn loses_sign(request: &Request) -> String {
