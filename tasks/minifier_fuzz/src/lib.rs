@@ -20,6 +20,8 @@ mod syntax;
 
 mod generate;
 
+mod mutate;
+
 mod corpus;
 
 mod minifier;

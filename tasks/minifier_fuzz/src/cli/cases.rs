@@ -24,16 +24,19 @@ pub struct Cases {
     /// Run JavaScript files, packages, test262, and suites in Terser's test/compress format
     #[arg(long, value_name = "PATH", group = "source", conflicts_with_all = ["seeds", "seed", "iterations"])]
     pub corpus: Option<PathBuf>,
-    /// Graft fragments and generated expressions into a corpus, or the functions of packages
+    /// Run the tests in a checkout of oxc, esbuild, Terser or SWC as programs, and mutate them
+    #[arg(long, value_name = "PATH", group = "source")]
+    pub tests: Option<PathBuf>,
+    /// Mutate a corpus, or the functions of packages, and graft them into each other
     #[arg(long, value_name = "PATH", group = "source")]
     pub splice: Option<PathBuf>,
     /// Lay the .grammar files in this folder over the built-in productions
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["corpus", "splice", "scopes"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["corpus", "splice", "tests", "scopes"])]
     pub grammar: Option<PathBuf>,
     /// Use this rule of the grammar in every program
-    #[arg(long, value_name = "RULE", conflicts_with_all = ["corpus", "splice", "scopes"])]
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["corpus", "splice", "tests", "scopes"])]
     pub focus: Option<String>,
-    /// Seeds from A up to, but without, B [default: 0..10000]
+    /// Seeds from A up to, but without, B [default: 0..10000, or four for each of --tests]
     #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "iterations"], allow_hyphen_values = true)]
     pub seeds: Option<Range<u64>>,
     /// The first seed; alone, the only one
@@ -44,8 +47,6 @@ pub struct Cases {
     pub iterations: Option<NonZeroU64>,
 }
 
-const DEFAULT_SEEDS: u64 = 10_000;
-
 impl Cases {
     pub fn origin(&self) -> Result<Origin> {
         let existing = |path: &PathBuf| match path.metadata() {
@@ -55,6 +56,7 @@ impl Cases {
         Ok(match self {
             Self { corpus: Some(path), .. } => Origin::Corpus(existing(path)?),
             Self { splice: Some(path), .. } => Origin::Splice(existing(path)?),
+            Self { tests: Some(path), .. } => Origin::Tests(existing(path)?),
             Self { contexts: true, .. } => Origin::Generated(Mode::Contexts),
             Self { scopes: true, .. } => Origin::Generated(Mode::Scopes),
             _ => Origin::Generated(Mode::Programs),
@@ -75,8 +77,8 @@ impl Cases {
         if is_timed {
             return first..u64::MAX;
         }
-        let count =
-            self.iterations.map_or(if self.seed.is_some() { 1 } else { DEFAULT_SEEDS }, u64::from);
+        let usual = if self.seed.is_some() { 1 } else { source.usual_seeds() };
+        let count = self.iterations.map_or(usual, u64::from);
         source
             .count()
             .map(|count| 0..count)

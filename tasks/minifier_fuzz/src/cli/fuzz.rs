@@ -13,7 +13,7 @@ use super::refresh::prepare_new;
 use super::summary::Summary;
 use super::{Outcome, print, print_json};
 use crate::campaign::{Baseline, Campaign, Shard};
-use crate::corpus::{DepthProbe, Entry, read_program, test262_root};
+use crate::corpus::{DepthProbe, Entry, inline_environment, read_program, test262_root};
 use crate::findings::Store;
 use crate::minifier::MinifierSpec;
 use crate::runner::Source;
@@ -128,7 +128,14 @@ pub fn generate(cases: &Cases, common: &Common) -> Result<Outcome> {
     fs::create_dir_all(out).map_err(|error| bad_input!("{}: {error}", out.display()))?;
     let (mut programs, mut bytes) = (0, 0);
     for seed in cases.numbers(&source, false).take_while(|_| !crate::process::interrupted()) {
-        let case = source.case(seed).map_err(|(_, cause)| anyhow::Error::msg(cause))?;
+        let mut case = match source.case(seed) {
+            Ok(case) => case,
+            Err(_) if cases.tests.is_some() => continue,
+            Err((_, cause)) => return Err(anyhow::Error::msg(cause)),
+        };
+        // A file has room for one environment.
+        case.environments.truncate(1);
+        let case = inline_environment(&case).pop().unwrap_or(case);
         let (path, text) =
             (out.join(format!("{seed}.{}", case.goal.extension())), case.prelude + &case.source);
         fs::write(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;

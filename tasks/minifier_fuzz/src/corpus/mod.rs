@@ -1,4 +1,4 @@
-//! Cases that come from files: plain programs, `test/compress` suites, and mutations of either.
+//! Cases that come from files: plain programs, suites, a minifier's own tests, and mutations of them.
 
 mod arguments;
 mod assertions;
@@ -8,6 +8,7 @@ mod lift;
 mod packages;
 mod resolve;
 mod seeds;
+mod snippets;
 mod splice;
 mod standalone;
 mod test262;
@@ -15,6 +16,7 @@ mod test262;
 pub use files::{DEPTH_ROLE, DepthProbe, Entry, Unreadable, read_alone, read_corpus, read_program};
 pub use lift::{LiftLimits, lift};
 pub use seeds::{Seed, read_seeds};
+pub use snippets::{Snippets, UNEDITED_ROUNDS, inline_environment};
 pub use splice::Splicer;
 pub use standalone::standalone_forms;
 pub use test262::root_of as test262_root;

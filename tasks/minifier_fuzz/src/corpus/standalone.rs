@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::assertions::without_harness;
+use super::snippets::inline_environment;
 use super::test262;
 use crate::case::{Case, Goal};
 use crate::package::Package;
@@ -15,6 +16,9 @@ const MAX_CALLS: usize = 40;
 
 /// The best first. Each may or may not fail as `case` did.
 pub fn standalone_forms(case: &Case, failure: &Failure) -> Vec<Case> {
+    if !case.environments.is_empty() {
+        return inline_environment(case);
+    }
     if test262::has_harness(case) {
         return Vec::from_iter(without_harness(case));
     }

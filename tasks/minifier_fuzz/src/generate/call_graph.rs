@@ -14,7 +14,7 @@ const COSTLIEST: usize = 24;
 const LAPS: usize = 2;
 /// Not every exercise can use every kind of helper.
 const EXERCISE_DRAWS: usize = 8;
-pub const MOST_HELPERS: usize = 20;
+const MOST_HELPERS: usize = 40;
 
 struct Builder<'a, 'g> {
     writer: &'a mut Writer<'g>,

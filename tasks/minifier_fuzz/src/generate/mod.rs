@@ -27,7 +27,8 @@ use self::facts::Place;
 use self::focus::Focus;
 pub use self::grammar::read_folder;
 use self::grammar::{Grammar, GrammarFile};
-use self::random::Random;
+pub use self::options::draw as draw_options;
+pub use self::random::Random;
 use self::writer::Writer;
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, Options};
@@ -119,6 +120,10 @@ impl Generator {
             focus = Some(Focus::new(&grammar, rule));
         }
         Ok(Self { grammar, focus, changes: changes.clone(), is_for_running })
+    }
+
+    pub fn has_focus(&self) -> bool {
+        self.focus.is_some()
     }
 
     pub fn case(&self, seed: u64, settings: &Settings) -> Result<Case> {

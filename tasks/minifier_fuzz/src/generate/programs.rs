@@ -1,6 +1,5 @@
 //! Default mode: every kind of program, mixed.
 
-use super::call_graph::MOST_HELPERS;
 use super::facts::Place;
 use super::primitives::SPY;
 use super::spelling::{self, Style};
@@ -18,15 +17,18 @@ pub enum Kind {
     Small,
     /// Three to twenty helpers.
     Whole,
+    /// Twenty helpers or more, which come to several KB.
+    Large,
     Scopes,
     Contexts,
 }
 
 /// Small programs get most seeds, because they are cheap and one bug rarely masks another.
 const KINDS: &[(usize, Kind)] = &[
-    (750, Kind::Units),
+    (738, Kind::Units),
     (190, Kind::Small),
     (40, Kind::Whole),
+    (12, Kind::Large),
     (18, Kind::Scopes),
     (2, Kind::Contexts),
 ];
@@ -48,9 +50,10 @@ pub fn write_kind(writer: &mut Writer, kind: Kind) -> Goal {
         Kind::Units => 0,
         Kind::Small => 1 + writer.random.below(2),
         Kind::Whole => {
-            let most = writer.random.weighted(&[(5, 6), (3, 12), (1, MOST_HELPERS)]);
+            let most = writer.random.weighted(&[(5, 6), (3, 12), (1, 20)]);
             3 + writer.random.below(most - 2)
         }
+        Kind::Large => 20 + writer.random.below(15),
     };
     let module_percent = if kind == Kind::Units { 30 } else { 50 };
     let goal = if writer.random.percent(module_percent) { Goal::Module } else { Goal::Script };

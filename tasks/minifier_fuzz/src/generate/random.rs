@@ -27,6 +27,10 @@ impl Random {
         items[self.below(items.len())]
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        rand::seq::SliceRandom::shuffle(items, &mut self.0);
+    }
+
     /// One of the items, each as likely as the weight before it.
     pub fn weighted<T: Copy>(&mut self, items: &[(usize, T)]) -> T {
         let mut draw = self.below(items.iter().map(|(weight, _)| weight).sum());

@@ -1,5 +1,7 @@
 //! Does the output do what the input does? QuickJS finds, and V8 decides.
 
+use std::mem::take;
+
 use anyhow::Result;
 
 use super::{Builder, Built, Judge, JudgeConfig, Realm, Remark, Tracer, V8Use, traces};
@@ -30,18 +32,34 @@ impl Judge {
         if case.environments.len() < 2 {
             return self.compare_once(builder, case, built, config);
         }
-        let (mut narrowed, mut best) = (case.clone(), None);
+        // One realm serves all the environments of a case, but only a new one can fail it.
+        let shared = match config.realm {
+            Realm::Shared(_) => config,
+            _ => config.in_realm(self.new_shared_realm()),
+        };
+        let earlier = take(&mut self.remarks);
+        let (mut narrowed, mut outcomes) = (case.clone(), Vec::new());
         for (index, environment) in case.environments.iter().enumerate() {
             narrowed.environments = vec![environment.clone()];
-            match self.compare_once(builder, &narrowed, built, config)? {
-                Verdict::Failed(failure) => {
-                    return Ok(Failure { environment: index, ..*failure }.into());
-                }
-                Verdict::Equivalent => best = Some(Verdict::Equivalent),
-                skip => best = best.or(Some(skip)),
+            let mut verdict = self.compare_once(builder, &narrowed, built, shared)?;
+            if verdict.failure().is_some() {
+                verdict = self.compare_once(builder, &narrowed, built, config)?;
             }
+            if let Verdict::Failed(failure) = verdict {
+                self.remarks = earlier;
+                return Ok(Failure { environment: index, ..*failure }.into());
+            }
+            outcomes.push((verdict, take(&mut self.remarks)));
         }
-        Ok(best.expect("there are environments"))
+        let (verdict, remarks) = outcomes
+            .into_iter()
+            .min_by_key(|(verdict, remarks)| {
+                (*verdict != Verdict::Equivalent, remarks.counts.len())
+            })
+            .expect("there are environments");
+        self.remarks = earlier;
+        self.remarks.add(&remarks);
+        Ok(verdict)
     }
 
     fn compare_once(

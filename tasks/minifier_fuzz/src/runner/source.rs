@@ -8,14 +8,16 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::variation::vary;
 use crate::case::{Case, Goal};
-use crate::corpus::{Entry, Splicer, Unreadable, read_corpus};
+use crate::corpus::{Entry, Snippets, Splicer, UNEDITED_ROUNDS, Unreadable, read_corpus};
 use crate::generate::{self, Generator, Mode};
 use crate::minifier::Family;
+use crate::mutate;
 use crate::process::{Phase, measure};
 use crate::triage::{Origin, Plan};
 use crate::verdict::Skip;
 
 const MODULE_ATTEMPTS: u64 = 64;
+const USUAL_SEEDS: u64 = 10_000;
 
 fn is_left_out(case: &Case) -> bool {
     case.options.modules_only && case.goal != Goal::Module
@@ -25,6 +27,7 @@ pub enum Source {
     /// With the minifier whose own options a seed may draw.
     Generated(Arc<Generator>, generate::Settings, Option<Family>),
     Spliced(Splicer),
+    Tests(Snippets),
     Given(Vec<Entry>),
 }
 
@@ -42,6 +45,9 @@ impl Source {
                 read_corpus(path, &plan.options, true)?,
                 plan.avoided(),
             )?),
+            Origin::Tests(path) => {
+                Self::Tests(Snippets::read(path, plan.generator(Mode::Programs))?)
+            }
             Origin::Corpus(path) => {
                 Self::Given(read_corpus(path, &plan.options, !plan.invariants)?)
             }
@@ -55,6 +61,7 @@ impl Source {
         match self {
             Self::Generated(..) => {}
             Self::Spliced(splicer) => splicer.stock().for_each(|case| case.hash(&mut hash)),
+            Self::Tests(snippets) => snippets.tests().hash(&mut hash),
             Self::Given(entries) => {
                 entries.iter().for_each(|it| (&it.name, it.case.as_ref().ok()).hash(&mut hash))
             }
@@ -67,6 +74,14 @@ impl Source {
         match self {
             Self::Given(entries) => Some(entries.len() as u64),
             _ => None,
+        }
+    }
+
+    /// How many seeds a run takes if it is not told.
+    pub fn usual_seeds(&self) -> u64 {
+        match self {
+            Self::Tests(snippets) => UNEDITED_ROUNDS * snippets.tests().len() as u64,
+            _ => USUAL_SEEDS,
         }
     }
 
@@ -95,9 +110,14 @@ impl Source {
         measure(Phase::Generate, || match self {
             Self::Generated(generator, settings, family) => generator
                 .case(number, settings)
+                .map(|case| match settings.mode == Mode::Programs && !generator.has_focus() {
+                    true => mutate::now_and_then(case, number, settings.avoid),
+                    false => case,
+                })
                 .map(|case| family.iter().fold(case, |case, family| vary(case, number, *family)))
                 .map_err(|error| (Skip::InvalidInput, error.to_string())),
             Self::Spliced(splicer) => Ok(splicer.case(number)),
+            Self::Tests(snippets) => snippets.case(number),
             Self::Given(entries) => entries[number as usize].case.clone(),
         })
     }
@@ -110,6 +130,7 @@ impl Source {
                 Mode::Scopes => format!("seed {number} of --scopes"),
             },
             Self::Spliced(_) => format!("seed {number} of --splice"),
+            Self::Tests(snippets) => snippets.name(number),
             Self::Given(entries) => entries[number as usize].name.clone(),
         }
     }

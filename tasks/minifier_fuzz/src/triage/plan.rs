@@ -15,6 +15,8 @@ use crate::verdict::Oracle;
 
 /// Generated programs use a unit or two.
 const GENERATED_FUEL: u32 = 100;
+/// Many tests are like `while (a);`, which does not end in half of its environments.
+const SNIPPET_FUEL: u32 = 3;
 /// A few seconds of QuickJS.
 const GIVEN_FUEL: u32 = 10_000;
 
@@ -23,6 +25,8 @@ const GIVEN_FUEL: u32 = 10_000;
 pub enum Origin {
     Generated(Mode),
     Splice(PathBuf),
+    /// A minifier's own tests, closed and mutated.
+    Tests(PathBuf),
     Corpus(PathBuf),
     /// Named one by one.
     Files,
@@ -106,13 +110,19 @@ impl Plan {
     pub fn config(&self) -> JudgeConfig {
         let v8_use = match (self.engines, &self.origin) {
             (Engines::Node, _) => V8Use::Only,
-            (_, Origin::Generated(_) | Origin::Splice(_)) => V8Use::WhereUnreliable,
+            (_, Origin::Generated(_) | Origin::Splice(_) | Origin::Tests(_)) => {
+                V8Use::WhereUnreliable
+            }
             (_, Origin::Corpus(_) | Origin::Files) => V8Use::Always,
         };
         JudgeConfig {
             v8_use,
             realm: if self.may_share_realms() { Realm::NewUnlessConfirming } else { Realm::New },
-            fuel: if self.has_seeds() { GENERATED_FUEL } else { GIVEN_FUEL },
+            fuel: match self.origin {
+                Origin::Tests(_) => SNIPPET_FUEL,
+                Origin::Generated(_) | Origin::Splice(_) => GENERATED_FUEL,
+                Origin::Corpus(_) | Origin::Files => GIVEN_FUEL,
+            },
             timeout: self.timeout,
         }
     }
@@ -150,7 +160,7 @@ impl Plan {
     }
 
     pub fn has_seeds(&self) -> bool {
-        matches!(self.origin, Origin::Generated(_) | Origin::Splice(_))
+        matches!(self.origin, Origin::Generated(_) | Origin::Splice(_) | Origin::Tests(_))
     }
 
     /// Whether programs are sure to leave the built-ins alone, and so may share a realm.
