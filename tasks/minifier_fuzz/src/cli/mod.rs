@@ -46,6 +46,9 @@ pub fn main() -> ExitCode {
             }
         };
     let outcome = match &arguments.command {
+        Some(Command::Worker { role }) if role == crate::locate::KEEPER_ROLE => {
+            crate::locate::keep().map(|()| Outcome::default())
+        }
         Some(Command::Worker { role }) => runner::work(role).map(|()| Outcome::default()),
         _ => on_large_stack(arguments),
     };

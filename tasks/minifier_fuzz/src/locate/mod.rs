@@ -1,5 +1,6 @@
 //! From a user's failing test to the functions whose minification makes it fail.
 
+mod complaint;
 mod excerpt;
 mod hide;
 mod parts;
@@ -13,6 +14,7 @@ mod user_test;
 mod witness;
 mod workaround;
 
+pub use scratch::{KEEPER_ROLE, keep};
 pub use witness::{Standalone, standalone};
 pub use workaround::Workaround;
 
@@ -29,7 +31,6 @@ use self::user_test::{TestResult, UserTest};
 use crate::assumption::Assumption;
 use crate::case::{Case, Options};
 use crate::minifier::{Family, MinifierSpec};
-use crate::progress::announce;
 use crate::syntax::{Node, NodeKind, Outline};
 use crate::verdict::bad_input;
 
@@ -85,11 +86,7 @@ pub fn locate(task: &Task) -> Result<Located> {
     let outline = Outline::parse_valid(&task.case.source, task.case.goal);
     let outline = outline.map_err(|error| unreadable(&error))?;
     let file = task.file.canonicalize().map_err(|error| unreadable(&error))?;
-    let working_folder = std::env::current_dir()?.canonicalize()?;
-    let project = Scratch::project_of(&file, &working_folder);
-    announce(&format!("Copying {} to a scratch folder", project.display()));
-    let scratch = Scratch::new(&project, &file, &working_folder)?;
-    let test = UserTest::new(task.command, scratch, task.test_timeout);
+    let test = UserTest::new(task.command, Scratch::new(&file)?, &file, task.test_timeout);
     let mut search = Search {
         trials: Trials::new(
             task.case,

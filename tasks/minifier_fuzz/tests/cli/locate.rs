@@ -1,8 +1,11 @@
 //! `locate`, with a shell command or Node as the user's test.
 
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use crate::sandbox::{PLANTED, Sandbox};
+use crate::sandbox::{Outcome, PLANTED, Sandbox, signal, wait_until};
 
 /// Forty functions on a line each, with `special` ones in place of some.
 fn bundle(special: &[(usize, &str)], end: &str) -> String {
@@ -82,6 +85,63 @@ fn a_test_that_cannot_lead_anywhere_gets_a_clear_answer() {
     }
     let outcome = sandbox.run("locate a.js --test 'sleep 600' --test-timeout 100ms");
     assert!(outcome.status == Some(3) && outcome.stderr.contains("hangs"), "{outcome:?}");
+}
+
+#[test]
+fn no_way_of_naming_the_project_reaches_the_real_files() {
+    let sandbox = Sandbox::with(&[("home/my app/a.js", "console.log(-0);")]);
+    let (real, spelt) = (sandbox.path("home/my app"), sandbox.path("short"));
+    let (real_name, spelt_name) = (real.display(), spelt.display());
+    sandbox.write("home/my app/clean.sh", format!("rm '{real_name}/5'"));
+    let kept = ["../shared/db.json", "1", "2", "3", "4", "5"].map(|it| format!("home/my app/{it}"));
+    kept.iter().for_each(|name| sandbox.write(name, "real"));
+    symlink("../shared", real.join("data")).unwrap();
+    symlink("../shared/new", real.join("dangling")).unwrap();
+    symlink(&real, &spelt).unwrap();
+    let test = format!(
+        "grep real data/db.json && rm data/db.json {spelt_name}/1 ~/'my app/2' \"$INIT_CWD/3\" \
+         '{real_name}/4' && sh clean.sh && echo > dangling && grep -e -0 a.js"
+    );
+    let mut command = sandbox.command(&format!("locate a.js {PLANTED} --json --test"));
+    command.arg(test).current_dir(&spelt).env("HOME", sandbox.path("home"));
+    let answer = Outcome::of(command.env("PWD", &spelt).env("INIT_CWD", &spelt)).json(1);
+    assert_eq!(culprits(&answer), json!([["(top level)", 1]]));
+    assert!(kept.iter().all(|name| sandbox.read(name) == "real"));
+    assert_eq!(sandbox.list("home/shared", ""), ["db.json"]);
+
+    symlink(sandbox.path("home"), real.join("everything")).unwrap();
+    let outcome = Outcome::of(&mut command);
+    assert!(outcome.status == Some(2) && outcome.stderr.contains("app/everything"), "{outcome:?}");
+}
+
+#[test]
+fn packages_above_a_repository_are_copied_too() {
+    for marker in ["sub/.git", "sub/.git/HEAD"] {
+        let files = [("sub/a.js", "console.log(-0);"), ("node_modules/b/c", ""), (marker, "")];
+        let sandbox = Sandbox::with(&files);
+        let test = "rm ../node_modules/b/c && grep -e -0 a.js";
+        let mut command = sandbox.command(&format!("locate a.js {PLANTED} --test '{test}'"));
+        Outcome::of(command.current_dir(sandbox.path("sub"))).text(1);
+        assert!(sandbox.path("node_modules/b/c").exists());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_copy_is_private_and_goes_with_the_tests_children_after_a_kill() {
+    let (sandbox, outside) = (Sandbox::with(&[("a.js", "")]), Sandbox::with(&[("tmp/.keep", "")]));
+    let list = outside.path("children").display().to_string();
+    let test = format!("sleep 600 & a=$!; setsid sleep 600 & echo $a $! > {list}; wait");
+    let mut command = sandbox.command(&format!("locate a.js --test '{test}'"));
+    let running = crate::sandbox::Running::spawn(command.env("TMPDIR", outside.path("tmp")));
+    wait_until(|| std::fs::read_to_string(&list).is_ok_and(|it| it.ends_with('\n')));
+    let copy = outside.path("tmp").join(&outside.list("tmp", "minifier_fuzz-locate")[0]);
+    assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+
+    signal(running.id(), libc::SIGKILL);
+    wait_until(|| !copy.exists());
+    let children = outside.read("children");
+    assert!(children.split_whitespace().all(|id| !Path::new("/proc").join(id).exists()));
 }
 
 #[test]
