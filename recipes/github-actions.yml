@@ -28,8 +28,8 @@ jobs:
           path: target/release/minifier_fuzz
           retention-days: 2
       - id: release
-        name: Choose one release for all shards
-        run: echo "minifier=oxc@$(npm view oxc-minify version)" >> "$GITHUB_OUTPUT"
+        name: Choose one release for all shards. Rolldown has the newest oxc
+        run: echo "minifier=rolldown@$(npm view rolldown version)" >> "$GITHUB_OUTPUT"
 
   fuzz:
     needs: build

@@ -7,6 +7,8 @@ import { Socket } from "node:net";
  */
 export async function serve(load) {
   const socket = new Socket({ fd: 0, readable: true, writable: true });
+  // Importing `node:process` reads this, which would open the descriptor a second time and throw.
+  Object.defineProperty(process, "stdin", { value: socket });
   const send = (/** @type {unknown} */ value) => socket.write(JSON.stringify(value) + "\n");
   socket.setEncoding("utf8").on("close", () => process.exit(0));
   try {

@@ -94,12 +94,12 @@ export default function watchConversions(tools) {
     return value;
   }
 
-  let bigintWasPassed = false;
+  let [bigintWasPassed, variableWasPassed] = [false, false];
 
   /** @type {(run: () => any, values: any[], self?: any) => any} */
   function watched(run, values, self) {
     const hadBigint = bigintWasPassed;
-    bigintWasPassed = false;
+    bigintWasPassed = variableWasPassed = false;
     try {
       return run();
     } catch (error) {
@@ -126,6 +126,18 @@ export default function watchConversions(tools) {
   for (const name of ownKeys(global)) if (typeof name === "string" && CONVERTING.test(name)) intercept(global, name, watched);
   for (const name of ["join", "at", "slice"]) intercept(Array.prototype, name, watched);
   intercept(Symbol, "for", watched);
+  for (const [holder, name] of /** @type {[object, string][]} */ ([[String, "fromCodePoint"], [String, "raw"], [Symbol, "keyFor"]])) {
+    intercept(holder, name, (run) => {
+      const hadVariable = variableWasPassed;
+      variableWasPassed = false;
+      try {
+        return run();
+      } catch (error) {
+        if (hadVariable) note("no-unproved-throw");
+        throw error;
+      }
+    });
+  }
   /** These convert only a key. @type {[object, string[], number][]} */
   const keyed = [
     [Object, ["hasOwn", "defineProperty", "getOwnPropertyDescriptor"], 1],
@@ -140,7 +152,12 @@ export default function watchConversions(tools) {
     binary, unary, key,
     isConverting: () => conversions > 0,
     text: (/** @type {unknown} */ value) => unary("text", value),
-    argument: (/** @type {unknown} */ value) => ((bigintWasPassed ||= typeOf(value) === "bigint"), value),
+    /** @type {(value: unknown, isConstant: boolean) => unknown} */
+    argument(value, isConstant) {
+      bigintWasPassed ||= typeOf(value) === "bigint";
+      variableWasPassed ||= !isConstant;
+      return value;
+    },
     /** Tries the operator of a compound assignment. @type {(right: unknown, operator: string, readLeft?: () => unknown) => unknown} */
     rehearse(right, operator, readLeft) {
       try {

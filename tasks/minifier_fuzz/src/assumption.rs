@@ -28,7 +28,7 @@ pub enum Assumption {
     NoWithStatement,
     /// Direct `eval` declares nothing in its caller's scope.
     EvalDeclaresNothing,
-    /// Reading a property runs no getter or proxy trap with effects.
+    /// Reading a property runs no proxy trap with effects, and no such getter but a literal's.
     PurePropertyReads,
     /// Writing a property succeeds, and runs no setter or proxy trap with effects.
     PurePropertyWrites,
@@ -62,6 +62,16 @@ pub enum Assumption {
     EmptyNameUnused,
     /// No `try` block throws before it reaches a function that it declares.
     NoBlockFunctionInTry,
+    /// No getter of an object literal has effects.
+    PureLiteralGetters,
+    /// `String.fromCodePoint`, `String.raw` and `Symbol.keyFor` refuse no argument but a constant.
+    NoUnprovedThrow,
+    /// What `define`, `drop_console` and their like name is used only in the documented forms.
+    PlainOptionUses,
+    /// The program means the same under the options that their manual calls unsafe.
+    UnsafeOptionsHold,
+    /// The program has no syntax that is too new to be rewritten faithfully for the target.
+    FitsTarget,
 }
 
 pub type Assumptions = EnumSet<Assumption>;
@@ -86,5 +96,6 @@ pub const COMMON: Assumptions = {
             | TruthfulAnnotations
             | HostGlobalsExist
             | NoBigintArguments
+            | NoUnprovedThrow
     )
 };

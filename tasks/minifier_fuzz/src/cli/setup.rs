@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::arguments::Common;
+use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, Options};
 use crate::minifier::{Family, Minified, MinifierSpec, Preset, Request};
 use crate::triage::{Origin, Plan};
@@ -85,6 +86,15 @@ impl Common {
         }
     }
 
+    fn also_assumed(&self) -> Assumptions {
+        let mut assumed = Assumptions::from_iter(self.assume.iter().copied());
+        // Only SWC tells a literal's getters from the rest.
+        if assumed.contains(Assumption::PurePropertyReads) {
+            assumed |= Assumption::PureLiteralGetters;
+        }
+        assumed
+    }
+
     pub fn plan(&self, origin: Origin, minifier: String, family: Family) -> Plan {
         Plan {
             origin,
@@ -99,7 +109,7 @@ impl Common {
                 || self.modules_only
                 || family == Family::Cmd,
             no_assumptions: self.no_assumptions,
-            also_assumed: self.assume.iter().copied().collect(),
+            also_assumed: self.also_assumed(),
             engines: self.engine,
             shrink: !self.no_shrink,
             timeout: Duration::from_millis(self.timeout_ms.get()),

@@ -1,13 +1,13 @@
 //! What each minifier's documents let it assume, and how options change that.
 
 use enumset::enum_set;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::Family;
 use super::native::Dialect;
 use crate::assumption::Assumption::{self, *};
 use crate::assumption::Assumptions;
-use crate::case::{MANGLED_PROPERTIES, Options};
+use crate::case::{Compress, MANGLED_PROPERTIES, Options};
 
 /// No minifier keeps these, whether or not it says so.
 const UNIVERSAL: Assumptions = enum_set!(
@@ -17,6 +17,8 @@ const UNIVERSAL: Assumptions = enum_set!(
         | ErrorTextUnused
         | UnpatchedBuiltins
         | TruthfulAnnotations
+        | PlainOptionUses
+        | UnsafeOptionsHold
 );
 
 /// A native option, the value that switches an assumption, and whether that grants or withdraws it.
@@ -24,11 +26,14 @@ const UNIVERSAL: Assumptions = enum_set!(
 const SWITCHES: &[(&str, bool, Assumption, bool)] = &[
     ("/compress/treeshake/annotations", false, TruthfulAnnotations, false),
     ("/compress/treeshake/propertyReadSideEffects", false, PurePropertyReads, true),
+    ("/compress/treeshake/propertyReadSideEffects", false, PureLiteralGetters, true),
     ("/compress/treeshake/propertyWriteSideEffects", false, PurePropertyWrites, true),
     ("/compress/treeshake/unknownGlobalSideEffects", false, GlobalsExist, true),
     ("/compress/keep_fargs", false, FunctionLengthUnused, true),
     ("/compress/keep_fargs", true, FunctionLengthUnused, false),
     ("/compress/pure_getters", false, PurePropertyReads, false),
+    ("/compress/pure_getters", false, PureLiteralGetters, false),
+    ("/compress/pure_getters", true, PureLiteralGetters, true),
     ("/ignoreAnnotations", true, TruthfulAnnotations, false),
 ];
 
@@ -46,22 +51,44 @@ const TOP_LEVEL: &[&str] = &[
     "/treeShaking",
 ];
 
+/// With those whose name says so, the options under `compress` that may change what a program does.
+const UNSAFE: &[&str] =
+    &["booleans_as_integers", "builtins_pure", "pure_new", "pure_conversions", "pureConversions"];
+
 /// Where the minifiers take the properties to mangle: as a pattern, or as an object with one.
 const PROPERTIES: &[&str] = &["/mangle/properties", "/mangle/props", "/mangleProps"];
 
 /// The minifier's own options that a case lays over the rest.
-struct Native(Value);
+pub(super) struct Native(Value);
+
+/// `value` with Terser's names for the options that webpack also takes in camel case.
+fn in_snake_case(value: Value) -> Value {
+    let Value::Object(fields) = value else { return value };
+    let letter = |it: char| match it.is_ascii_uppercase() {
+        true => format!("_{}", it.to_ascii_lowercase()),
+        false => it.to_string(),
+    };
+    let mut fields = Vec::from_iter(fields);
+    // Where both are given, webpack's own wins.
+    fields.sort_by_key(|(key, _)| !key.contains('_'));
+    let field = |(key, value): (String, Value)| match String::from_iter(key.chars().map(letter)) {
+        key if key == "global_defs" => (key, value),
+        key => (key, in_snake_case(value)),
+    };
+    Value::Object(fields.into_iter().map(field).collect())
+}
 
 impl Native {
-    fn of(options: &Options) -> Self {
-        Self(options.native.as_ref().and_then(|json| json.parse().ok()).unwrap_or_default())
+    pub fn of(family: Family, options: &Options) -> Self {
+        let own = options.native.as_ref().map(|_| options.laid_over()).unwrap_or_default();
+        Self(if family.row().dialect == Dialect::Webpack { in_snake_case(own) } else { own })
     }
 
     fn is(&self, pointer: &str, value: bool) -> bool {
         self.0.pointer(pointer) == Some(&Value::Bool(value))
     }
 
-    fn given(&self, pointer: &str) -> Option<&Value> {
+    pub fn given(&self, pointer: &str) -> Option<&Value> {
         self.0
             .pointer(pointer)
             .filter(|value| !value.is_null() && **value != false && **value != "unknown")
@@ -78,11 +105,13 @@ impl Native {
         let functions = ["keepNames/function", "keepNames", "keep_fnames", "keepFnNames"];
         let mut classes = vec!["keepNames/class", "keepNames", "keep_classnames", "keepClassNames"];
         let one_switch = family == Family::Uglify
-            || family.row().dialect == Dialect::Terser && self.is("/keep_fnames", true);
+            || matches!(family.row().dialect, Dialect::Terser | Dialect::Webpack)
+                && self.is("/keep_fnames", true);
         classes.extend(one_switch.then_some("keep_fnames"));
         let mangles =
             self.given("/mangle").is_some() || options.mangle && !self.is("/mangle", false);
-        let stages = [("compress", !self.is("/compress", false)), ("mangle", mangles)];
+        let compresses = options.compress != Compress::Off && !self.is("/compress", false);
+        let stages = [("compress", compresses), ("mangle", mangles)];
         let mut running = stages.into_iter().filter(|(_, runs)| *runs).peekable();
         match running.peek() {
             Some(_) => running.all(|(stage, _)| keeps(stage, &functions) && keeps(stage, &classes)),
@@ -94,18 +123,46 @@ impl Native {
 impl Options {
     /// A regular expression for the properties that these options give up, if they give up any.
     pub fn mangled_properties(&self) -> Option<String> {
-        let native = Native::of(self);
+        let native = Native(self.laid_over());
         let Some(given) = PROPERTIES.iter().find_map(|pointer| native.given(pointer)) else {
             return (self.mangle && self.mangle_properties).then(|| MANGLED_PROPERTIES.to_owned());
         };
         let pattern = given.get("regex").or(given.get("include")).unwrap_or(given);
         Some(pattern.as_str().unwrap_or_default().trim_matches('/').to_owned())
     }
+
+    /// The edition that the output must fit. Any list of engines counts as the oldest.
+    pub fn target_year(&self) -> Option<u16> {
+        let native = self.laid_over();
+        let Some(given) = native.get("target") else { return self.target };
+        let year = given.as_str().and_then(|it| it.strip_prefix("es")?.parse().ok());
+        (given != "esnext").then(|| year.unwrap_or(2015))
+    }
+
+    /// These options without the ones that their manual calls unsafe, if they have any.
+    pub fn without_unsafe(&self) -> Option<Self> {
+        let native = self.laid_over();
+        let unsafe_ones = native["compress"].as_object()?.iter().filter(|(name, value)| {
+            **value != false && (name.starts_with("unsafe") || UNSAFE.contains(&name.as_str()))
+        });
+        let off = Map::from_iter(unsafe_ones.map(|(name, _)| (name.clone(), false.into())));
+        (!off.is_empty()).then(|| self.overlaid(json!({"compress": off})))
+    }
 }
 
 impl Family {
+    /// Whether mangling properties leaves `o["a"]` alone while it renames `o.a`.
+    pub fn keeps_quoted(self, options: &Options) -> bool {
+        let native = Native::of(self, options);
+        let is_given = |pointers: [&str; 2]| pointers.iter().any(|it| native.given(it).is_some());
+        match self.row().dialect {
+            Dialect::Oxc | Dialect::Esbuild => !is_given(["/mangleProps/quoted", "/mangleQuoted"]),
+            _ => is_given(["/mangle/properties/keep_quoted", "/mangle/props/keep_quoted"]),
+        }
+    }
+
     pub fn assumptions(self, options: &Options) -> Assumptions {
-        let (mut assumed, native) = (UNIVERSAL | self.row().assumes, Native::of(options));
+        let (mut assumed, native) = (UNIVERSAL | self.row().assumes, Native::of(self, options));
         // These are given no option that changes what they may assume.
         if matches!(self.row().dialect, Dialect::Bun | Dialect::None) {
             return assumed;
@@ -131,6 +188,9 @@ impl Family {
         }
         if options.mangled_properties().is_some() {
             assumed |= MangledPropertiesUnseen;
+        }
+        if self.lowers_syntax() && options.target_year().is_some() {
+            assumed |= FitsTarget;
         }
         for &(pointer, value, assumption, granted) in SWITCHES {
             if native.is(pointer, value) {
@@ -177,6 +237,10 @@ mod tests {
             (Terser, r#"{"mangle":{"properties":true}}"#, MangledPropertiesUnseen, true),
             (Terser, r#"{"format":{"comments":false}}"#, PrivateTopLevel, false),
             (Terser, r#"{"module":true}"#, PrivateTopLevel, true),
+            (Webpack, r#"{"compress":{"keepFargs":false}}"#, FunctionLengthUnused, true),
+            (Webpack, r#"{"keepFnames":true}"#, FunctionNameUnused, false),
+            (Webpack, r#"{"compress":{"pureGetters":false}}"#, PurePropertyReads, false),
+            (Swc, "{}", FunctionLengthUnused, false),
             (Swc, "{}", PrivateTopLevel, false),
             (Swc, r#"{"mangle":{"topLevel":true}}"#, PrivateTopLevel, true),
             (Esbuild, r#"{"keepNames":true}"#, FunctionNameUnused, false),

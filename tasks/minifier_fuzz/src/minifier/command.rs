@@ -1,12 +1,12 @@
 //! Any program that minifies standard input to standard output, or `{input}` to `{output}`.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{Minified, Minifier, Request};
 use crate::process::{Guarded, TimeLimit, deaths_to_believe, describe_exit};
@@ -101,12 +101,29 @@ impl Filter {
     }
 }
 
+/// On a full disk a command fails, or cuts its output short, through no fault of the minifier.
+fn ensure_room(request: &Request) -> Result<()> {
+    let filling = vec![0; (1 << 16) + 2 * request.source.len()];
+    match tempfile::tempfile().and_then(|mut file| file.write_all(&filling)) {
+        Err(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+            bail!("{} is full: free some room, or set TMPDIR", std::env::temp_dir().display())
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Minifier for Filter {
     fn minify(&mut self, request: &Request) -> Result<Minified> {
         let mut attempts = 0;
         loop {
             attempts += 1;
-            match self.run(request)? {
+            let minified =
+                self.run(request).or_else(|error| ensure_room(request).and(Err(error)))?;
+            let writes_file = self.words.iter().any(|word| word.contains(OUTPUT));
+            if writes_file || !matches!(minified, Minified::Output { .. }) {
+                ensure_room(request)?;
+            }
+            match minified {
                 Minified::Crashed(cause) if attempts < deaths_to_believe(&cause) => {}
                 minified => return Ok(minified),
             }

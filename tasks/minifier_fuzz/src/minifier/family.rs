@@ -58,12 +58,13 @@ pub(super) struct Row {
     pub assumes: Assumptions,
     /// Lists of the switches that are on by default. A dot leads into an object.
     pub switches: &'static [&'static str],
-    /// Options under `compress` that are not the default and must keep behaviour, as JSON.
+    /// Options that are not the default and must keep behaviour, as JSON.
     pub extras: &'static [&'static str],
 }
 
-const TERSER_ASSUMES: Assumptions =
-    enum_set!(PureCoercion | PurePropertyReads | PurePropertyWrites | CalleeUnused);
+const TERSER_ASSUMES: Assumptions = enum_set!(
+    PureCoercion | PurePropertyReads | PureLiteralGetters | PurePropertyWrites | CalleeUnused
+);
 /// esbuild refuses an assignment to a constant on purpose, with a message that says so. It cannot
 /// be told that a file is a script, so a top-level `await` is the operator.
 const ESBUILD_ASSUMES: Assumptions =
@@ -72,10 +73,12 @@ const TERSER_SWITCHES: &str = "arrows booleans collapse_vars comparisons conditi
     directives drop_debugger evaluate hoist_props if_return inline join_vars loops negate_iife \
     properties reduce_funcs reduce_vars sequences side_effects switches typeofs unused pure_getters";
 const TERSER_EXTRAS: &[&str] = &[
-    r#"{"passes":3}"#,
-    r#"{"hoist_funs":true}"#,
-    r#"{"hoist_vars":true}"#,
-    r#"{"keep_infinity":true}"#,
+    r#"{"compress":{"passes":2}}"#,
+    r#"{"compress":{"passes":3}}"#,
+    r#"{"compress":{"hoist_funs":true}}"#,
+    r#"{"compress":{"hoist_vars":true}}"#,
+    r#"{"compress":{"keep_infinity":true}}"#,
+    r#"{"output":{"ascii_only":true}}"#,
 ];
 
 impl Family {
@@ -100,7 +103,10 @@ impl Family {
                 dialect: Dialect::Oxc,
                 assumes: COMMON,
                 switches: &["unused joinVars sequences dropDebugger treeshake.annotations"],
-                extras: &[r#"{"maxIterations":1}"#, r#"{"unused":"keep_assign"}"#],
+                extras: &[
+                    r#"{"compress":{"maxIterations":1}}"#,
+                    r#"{"compress":{"unused":"keep_assign"}}"#,
+                ],
             },
             Self::Terser => Row {
                 packages: &[package!(
@@ -124,9 +130,9 @@ impl Family {
                 )],
                 repository: "swc-project/swc",
                 dialect: Dialect::Swc,
-                assumes: TERSER_ASSUMES
+                // Its manual has Terser's rule for getters, but those in literals are fixed as bugs.
+                assumes: (TERSER_ASSUMES - PureLiteralGetters)
                     | NoTdzViolation
-                    | FunctionLengthUnused
                     | NoBigintErrors
                     | NoSymbolCoercion,
                 switches: &[TERSER_SWITCHES, "computed_props const_to_let pristine_globals"],
@@ -143,7 +149,7 @@ impl Family {
                 dialect: Dialect::Esbuild,
                 assumes: ESBUILD_ASSUMES,
                 switches: &["minifySyntax minifyIdentifiers minifyWhitespace treeShaking"],
-                extras: &[],
+                extras: &[r#"{"charset":"utf8"}"#],
             },
             Self::Uglify => Row {
                 packages: &[package!(
@@ -186,10 +192,10 @@ impl Family {
                     "webpack",
                     "webpack",
                     "import minify from \"webpack/lib/javascript/js-minify.js\";\n\
-                     const { code } = await minify({ FILE: source }, undefined, OPTIONS, false);"
+                     const { code } = await minify({ FILE: source }, undefined, OPTIONS, true);"
                 )],
                 repository: "webpack/webpack",
-                dialect: Dialect::Terser,
+                dialect: Dialect::Webpack,
                 assumes: TERSER_ASSUMES,
                 switches: &[TERSER_SWITCHES, "computed_props lhs_constants"],
                 extras: TERSER_EXTRAS,
@@ -232,7 +238,12 @@ impl Family {
             && has_compress_options
     }
 
-    pub fn is_given_target(self, year: u16) -> bool {
-        self.row().dialect.is_given_target(year)
+    pub fn is_given_target(self) -> bool {
+        !matches!(self.row().dialect, Dialect::Uglify | Dialect::Bun | Dialect::None)
+    }
+
+    /// Whether it rewrites syntax that is newer than the target, which is more than minifying.
+    pub fn lowers_syntax(self) -> bool {
+        self.row().dialect == Dialect::Esbuild
     }
 }

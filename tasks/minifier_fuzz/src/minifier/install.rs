@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use semver::Version;
+use semver::{Version, VersionReq};
 use serde_json::Value;
 
 use crate::process::Node;
@@ -72,14 +72,18 @@ fn npm(arguments: &[&str], wanted: &str) -> Result<String> {
 
 pub fn latest(package: &str) -> Result<Version> {
     let wanted = format!("{package}@latest");
-    let named = npm(&["view", &wanted, "version"], &wanted)?;
-    let name: String = serde_json::from_str(&named).context("npm named no version")?;
-    name.parse().context("npm named no version")
+    let named = view(&wanted, &["version"])?;
+    named.first().and_then(|it| it.as_str()?.parse().ok()).context("npm named no version")
 }
 
 /// These fields of each release that `range` matches.
-pub fn view(range: &str, fields: &[&str]) -> Result<Value> {
-    npm(&[&["view", range], fields].concat(), range)?.parse().context("npm listed no releases")
+pub fn view(range: &str, fields: &[&str]) -> Result<Vec<Value>> {
+    let listed = npm(&[&["view", range], fields].concat(), range)?;
+    // Before 12, npm gives a single answer without its list.
+    Ok(match listed.parse().context("npm listed no releases")? {
+        Value::Array(releases) => releases,
+        release => vec![release],
+    })
 }
 
 /// Where a release is installed, if it is.
@@ -134,6 +138,11 @@ pub fn install(
     Ok(home.join("node_modules").join(package))
 }
 
+/// Whether a range of npm's, such as `^20.19.0 || >=22.12.0`, holds `version`.
+fn allows(range: &str, version: &Version) -> bool {
+    range.split("||").any(|part| VersionReq::parse(part).is_ok_and(|it| it.matches(version)))
+}
+
 /// npm silently leaves out a native part that asks for a newer Node, so that is the usual cause.
 fn explain_load_failure(wanted: &str, folder: &Path, error: &anyhow::Error) -> anyhow::Error {
     // The worker's message names a folder that is about to go, with the cause after it.
@@ -143,7 +152,7 @@ fn explain_load_failure(wanted: &str, folder: &Path, error: &anyhow::Error) -> a
     let manifest = fs::read_to_string(folder.join("package.json")).unwrap_or_default();
     let manifest: Value = serde_json::from_str(&manifest).unwrap_or_default();
     let advice = match (manifest["engines"]["node"].as_str(), Node::find()) {
-        (Some(needed), Some(node)) => {
+        (Some(needed), Some(node)) if !allows(needed, &node.version) => {
             format!("it needs Node.js {needed} (this is {}) and a", node.version)
         }
         _ => "it may lack a".to_owned(),

@@ -9,6 +9,7 @@ mod interface;
 mod native;
 mod oxc;
 mod presets;
+mod reference;
 mod remote;
 mod rolldown;
 mod spec;

@@ -8,11 +8,13 @@ use crate::case::{Case, Compress, Goal, MANGLED_PROPERTIES, Options};
 /// JSON has no regular expressions, so a string at one of these places stands for one.
 pub const PATTERNS: &[&str] = &["/mangleProps", "/mangleProps/include", "/mangle/properties/regex"];
 
-/// A set of option names. A port of another minifier shares that one's.
+/// A set of option names.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
     Oxc,
     Terser,
+    /// Terser's, which it also takes in camel case.
+    Webpack,
     Swc,
     Uglify,
     Esbuild,
@@ -21,18 +23,9 @@ pub(super) enum Dialect {
 }
 
 impl Dialect {
-    /// An old target would make esbuild lower syntax, which is not minifying.
-    pub fn is_given_target(self, year: u16) -> bool {
-        match self {
-            Self::Oxc | Self::Terser | Self::Swc => true,
-            Self::Esbuild => year > 2022,
-            Self::Uglify | Self::Bun | Self::None => false,
-        }
-    }
-
     /// Whether its passes are switched under `compress`, beside `mangle`.
     pub fn has_stages(self) -> bool {
-        matches!(self, Self::Oxc | Self::Terser | Self::Swc | Self::Uglify)
+        matches!(self, Self::Oxc | Self::Terser | Self::Webpack | Self::Swc | Self::Uglify)
     }
 }
 
@@ -98,7 +91,15 @@ fn terser_like(dialect: Dialect, options: &Options, goal: Goal) -> Value {
         Compress::DeadCodeOnly if is_uglify => json!({"inline": false, "reduce_vars": false}),
         Compress::DeadCodeOnly => json!({"defaults": false, "dead_code": true, "unused": true}),
     };
-    let compress = object([(true, level), (is_swc && options.keep_names, names.clone())]);
+    // webpack tells its minifier what its default target can run.
+    let target = options.target.or((dialect == Dialect::Webpack).then_some(2020));
+    let ecma = json!({"ecma": target.map(|year| year.min(if is_swc { 2022 } else { 2020 }))});
+    let compress = object([
+        (true, level),
+        (is_swc && options.keep_names, names.clone()),
+        // Its compressor does not read the one at the top.
+        (is_swc, ecma.clone()),
+    ]);
     let properties = if is_swc { "props" } else { "properties" };
     let mangle = object([
         (options.mangle_top_level, json!({"toplevel": true})),
@@ -116,17 +117,16 @@ fn terser_like(dialect: Dialect, options: &Options, goal: Goal) -> Value {
         (goal == Goal::CommonJs && is_swc, json!({"module": "commonjs"})),
         (goal == Goal::CommonJs && !is_swc, json!({"parse": {"bare_returns": true}})),
         (options.keep_names && !is_swc, names),
-        (!is_uglify, json!({"ecma": options.target.map(|year| year.min(2020))})),
+        (!is_uglify, ecma),
     ])
 }
 
 fn esbuild(options: &Options, goal: Goal) -> Value {
-    let target = options.target.filter(|year| Dialect::Esbuild.is_given_target(*year));
     let always = json!({
         "minifySyntax": options.compress != Compress::Off,
         "minifyWhitespace": true,
         "minifyIdentifiers": options.mangle,
-        "target": target.map(|year| format!("es{year}")),
+        "target": options.target.map(|year| format!("es{year}")),
     });
     object([
         (true, always),
@@ -141,6 +141,8 @@ fn bun(options: &Options) -> Value {
     json!({
         "loader": "js",
         "target": "browser",
+        // `bun build --minify` has this too.
+        "inline": syntax,
         "minify": {"syntax": syntax, "whitespace": true, "identifiers": options.mangle},
     })
 }

@@ -1,8 +1,10 @@
 //! What build tools pass to their minifiers in a production build.
 
+use serde_json::json;
 use strum::{Display, EnumIter, EnumString};
 
 use super::Family;
+use super::native::overlay;
 use crate::case::Options;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumIter, EnumString)]
@@ -38,9 +40,9 @@ impl Preset {
                     "mangle":{"reserved":["AbortSignal"],"disableCharFreq":false},"output":{"comments":false}}"#
             }
             Self::Rspack => {
-                r#"{"compress":{"passes":2,"ecma":2022},"ecma":2022,"format":{"comments":false}}"#
+                r#"{"compress":{"passes":2,"ecma":5},"ecma":5,"format":{"comments":false}}"#
             }
-            Self::Webpack => r#"{"compress":{"passes":2}}"#,
+            Self::Webpack => r#"{"compress":{"passes":2},"ecma":2020}"#,
             // Angular bundles, and bundling shakes the tree.
             Self::Angular => {
                 r#"{"treeShaking":true,"pure":["forwardRef"],
@@ -49,11 +51,16 @@ impl Preset {
         }
     }
 
-    /// `options` with the tool's laid over them. Names are mangled only if `options` say so.
+    /// `options` with the tool's laid over them. Names are mangled only if `options` say so, and
+    /// their target takes the place of the tool's default.
     pub fn apply(self, options: &Options) -> Options {
         let mut native: serde_json::Value = self.native().parse().expect("a preset is JSON");
         if let Some(fields) = native.as_object_mut().filter(|_| !options.mangle) {
             fields.remove("mangle");
+        }
+        if options.target.is_some() {
+            overlay(&mut native, json!({"ecma": null, "compress": {"ecma": null, "target": null}}));
+            native.as_object_mut().expect("a preset is an object").retain(|_, it| *it != json!({}));
         }
         let mangle_top_level = options.mangle_top_level || self == Self::Vite;
         Options { mangle_top_level, ..options.overlaid(native) }

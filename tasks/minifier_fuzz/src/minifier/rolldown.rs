@@ -71,7 +71,7 @@ pub fn releases() -> Result<&'static [(Version, Version)]> {
     let field = format!("dependencies.{PINNED}");
     let listed = view("rolldown@>=1.0.0", &["version", &field])?;
     let pair = |it: &Value| Some((pinned(&it[&field])?, pinned(&it["version"])?));
-    let mut pairs = Vec::from_iter(listed.as_array().into_iter().flatten().filter_map(pair));
+    let mut pairs = Vec::from_iter(listed.iter().filter_map(pair));
     pairs.sort();
     Ok(RELEASES.get_or_init(|| pairs))
 }

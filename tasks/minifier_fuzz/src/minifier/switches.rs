@@ -37,9 +37,7 @@ impl Family {
 
     /// `options` with one more thing turned on, in every way.
     pub fn with_one_on(self, options: &Options) -> Vec<Options> {
-        let on = |extra: &&str| {
-            options.overlaid(json!({"compress": extra.parse::<Value>().expect("an extra is JSON")}))
-        };
+        let on = |extra: &&str| options.overlaid(extra.parse().expect("an extra is JSON"));
         self.row().extras.iter().map(on).collect()
     }
 }

@@ -111,6 +111,16 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
         &["'a'.repeat(2 ** 31)", "[].length = 2 ** 32"],
         &["Array(-1)", "null['too long']"],
     ),
+    (
+        PureLiteralGetters,
+        &["({ get a() { console.log() } }).a"],
+        &["(class { static get a() { console.log() } }).a"],
+    ),
+    (
+        NoUnprovedThrow,
+        &["var a = -1; String.fromCodePoint(a)", "var a; Symbol.keyFor(a)"],
+        &["String.fromCodePoint(-1)", "var a = 1; String.fromCodePoint(a); String.raw()"],
+    ),
     (NoBigintArguments, &["var a = 1n; Math.abs(a)", "isNaN(Object(0n))"], &["Math.abs(1n)"]),
     (
         TruthfulAnnotations,

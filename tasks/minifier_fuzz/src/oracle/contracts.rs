@@ -13,7 +13,7 @@ use crate::verdict::{Failure, FailureKind};
 /// No syntax appears that is newer than both the target and the input.
 pub(super) fn check_target(input: &mut OracleInput) -> Option<Failure> {
     let target = input.case.options.target?;
-    if !input.builder.family.is_given_target(target) {
+    if !input.builder.family.is_given_target() {
         input.remarks.count(super::Remark::NoTarget);
         return None;
     }

@@ -2,12 +2,15 @@
 
 use std::io::{self, Read};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 /// Enough for a minifier to hold the largest input that is accepted.
 const MEMORY_BUDGET: libc::rlim_t = 4 << 30;
+/// Releases such as 1.2.23 and 1.3.0 map this much at the start, and never touch most of it.
+const RESERVED_BY_BUN: libc::rlim_t = 6 << 30;
 const KEPT_ERROR_BYTES: u64 = 4096;
 
 pub struct Guarded {
@@ -19,13 +22,15 @@ pub struct Guarded {
 impl Guarded {
     /// Starts `command`. On Linux it is killed when the calling thread ends.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let is_bun = Path::new(command.get_program()).ends_with("bun");
+        let budget = MEMORY_BUDGET + if is_bun { RESERVED_BY_BUN } else { 0 };
         // In a group of its own, Ctrl-C does not reach it and its children can be killed with it.
         command.process_group(0).stderr(Stdio::piped());
         // SAFETY: the closure only makes system calls that are safe between fork and exec.
         unsafe {
-            command.pre_exec(|| {
+            command.pre_exec(move || {
                 let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
-                libc::setrlimit(libc::RLIMIT_DATA, &limit(MEMORY_BUDGET));
+                libc::setrlimit(libc::RLIMIT_DATA, &limit(budget));
                 libc::setrlimit(libc::RLIMIT_CORE, &limit(0));
                 #[cfg(target_os = "linux")]
                 libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);

@@ -88,6 +88,9 @@ pub fn with_effects(probes: &mut Probes, node: Node) {
     let value = node.child(Role::Value).filter(|it| it.shorthand_name().is_none());
     let (function, assumption) = match node.kind() {
         Method if coerces(Some(node)) => (Some(node), Assumption::PureCoercion),
+        Method if node.word() == "get" && node.parent().kind() == Object => {
+            (Some(node), Assumption::PureLiteralGetters)
+        }
         Method if node.word() == "get" => (Some(node), Assumption::PurePropertyReads),
         Method if node.word() == "set" => (Some(node), Assumption::PurePropertyWrites),
         Property | Field if coerces(Some(node)) => (value, Assumption::PureCoercion),

@@ -2,7 +2,7 @@
 
 use super::{Probes, has_optional_link, note, quoted};
 use crate::assumption::Assumption;
-use crate::syntax::{Flag, Node, NodeKind, Role, is_supplied};
+use crate::syntax::{Flag, Node, NodeKind, Role, is_constant, is_supplied};
 
 /// Keys whose reading may break an assumption, depending on the object.
 const WATCHED_KEYS: &[&str] = &["callee", "caller", "arguments"];
@@ -105,6 +105,6 @@ pub fn argument(probes: &mut Probes, node: Node) {
     if root.kind().is_literal()
         || root.is_free() && is_supplied(root.word()) && !matches!(root.word(), "console" | "eval")
     {
-        probes.pass(node, "argument", "");
+        probes.pass(node, "argument", &is_constant(node).to_string());
     }
 }
