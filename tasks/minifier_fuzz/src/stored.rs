@@ -1,5 +1,6 @@
 //! JSON files that carry a format version and are replaced in one step.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -52,6 +53,16 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         ));
     }
     serde_json::from_str(&text).map(Some).map_err(damaged)
+}
+
+/// The names in `folder`. There are none if it does not exist, but one that cannot be read is an error.
+pub fn names_in(folder: &Path) -> Result<BTreeSet<String>> {
+    let name =
+        |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
+    match fs::read_dir(folder).and_then(|entries| entries.map(name).collect()) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(BTreeSet::new()),
+        names => names.map_err(|error| bad_input!("{}: {error}", folder.display())),
+    }
 }
 
 pub fn to_json(contents: &impl Serialize) -> Result<String> {

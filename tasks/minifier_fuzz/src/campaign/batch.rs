@@ -40,7 +40,8 @@ impl Campaign {
             done.tally.count(&verdict);
             done.tally.remarks.add(&remarks);
             let result =
-                CaseResult::new(self.source.name(number), &verdict).with_coverage(&remarks);
+                CaseResult::new(self.source.name(number), &verdict, self.source.entry(number))
+                    .with_coverage(&remarks);
             let is_recorded =
                 self.baseline.as_ref().is_some_and(|baseline| baseline.agrees_with(&result));
             if let Some(witness) = witness.filter(|_| !is_recorded) {
@@ -60,6 +61,7 @@ impl Campaign {
         witness: Witness,
     ) -> Result<Vec<Sighting>> {
         if !self.plan.shrink {
+            let witness = job.triager.without_needless_imports(witness)?;
             let id = self.store.id_for_unreduced(&witness)?;
             return Ok(vec![Sighting { id, number, witness: Some(witness) }]);
         }

@@ -1,7 +1,6 @@
 //! What a campaign has done. Stored as it goes, this is also its checkpoint.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::corpus::Entry;
 use crate::findings::{Finding, Store};
 use crate::oracle::{Remark, Remarks};
 use crate::process::{Costs, Usage};
@@ -37,11 +37,18 @@ pub struct CaseResult {
     pub case: String,
     pub verdict: String,
     pub reason: String,
+    /// The size of its JavaScript.
+    #[serde(default)]
+    pub bytes: u64,
+    /// Whether the user named this very file, and not its folder.
+    #[serde(default)]
+    pub named: bool,
 }
 
 impl CaseResult {
-    pub fn new(case: String, verdict: &Verdict) -> Self {
-        Self { case, verdict: verdict.name().to_owned(), reason: verdict.reason() }
+    pub fn new(case: String, verdict: &Verdict, entry: Option<&Entry>) -> Self {
+        let (bytes, named) = entry.map_or((0, false), |it| (it.bytes, it.is_named));
+        Self { case, verdict: verdict.name().to_owned(), reason: verdict.reason(), bytes, named }
     }
 
     /// Gives a pass the reason that says how far it goes.
@@ -201,18 +208,8 @@ impl Checkpoint {
     }
 
     pub fn read_all(folder: &Path) -> Result<Vec<Self>> {
-        let mut paths = Vec::new();
-        for entry in fs::read_dir(folder).into_iter().flatten() {
-            let entry = entry?;
-            if entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(".json"))
-            {
-                paths.push(entry.path());
-            }
-        }
-        paths.sort();
-        paths.iter().filter_map(|path| stored::read(path).transpose()).collect()
+        let names = stored::names_in(folder)?.into_iter();
+        let names = names.filter(|name| name.starts_with(PREFIX) && name.ends_with(".json"));
+        names.filter_map(|name| stored::read(&folder.join(name)).transpose()).collect()
     }
 }

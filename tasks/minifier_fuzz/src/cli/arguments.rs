@@ -48,7 +48,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Give verdicts for programs
+    /// Give verdicts for JavaScript, TypeScript and JSX files, or folders of them
     Check {
         /// A module if *.mjs or if it imports or exports, CommonJS if *.cjs, otherwise a script; - is standard input
         #[arg(required = true)]

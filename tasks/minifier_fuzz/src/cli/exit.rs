@@ -26,7 +26,7 @@ impl Outcome {
     }
 
     /// Why the lack of news proves nothing, if it does not.
-    fn doubt(&self) -> Option<&'static str> {
+    pub fn doubt(&self) -> Option<&'static str> {
         match self.judged {
             Some((cases, skipped)) if skipped == cases => Some("nothing was compared"),
             Some((cases, skipped)) if skipped > cases - skipped => Some("most cases were skipped"),

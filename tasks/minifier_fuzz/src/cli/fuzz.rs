@@ -13,7 +13,7 @@ use super::refresh::prepare_new;
 use super::summary::Summary;
 use super::{Outcome, print, print_json};
 use crate::campaign::{Baseline, Campaign, Shard};
-use crate::corpus::{DepthProbe, Entry, inline_environment, read_program, test262_root};
+use crate::corpus::{DepthProbe, inline_environment, read_named, test262_root};
 use crate::findings::Store;
 use crate::minifier::MinifierSpec;
 use crate::runner::Source;
@@ -41,17 +41,13 @@ pub fn campaign(cases: &Cases, flags: &CampaignFlags, common: &Common) -> Result
 }
 
 pub fn check(files: &[PathBuf], common: &Common) -> Result<Outcome> {
-    let mut probe = DepthProbe::new();
-    let read = |file: &PathBuf| {
-        Ok(Entry {
-            name: file.display().to_string(),
-            case: Ok(read_program(file, &common.options(), &mut probe)?),
-        })
-    };
-    let source = Source::Given(files.iter().map(read).collect::<Result<_>>()?);
-    let minifier = common.minifier()?;
+    let (mut probe, mut entries) = (DepthProbe::new(), Vec::new());
+    for file in files {
+        entries.extend(read_named(file, &common.options(), &mut probe)?);
+    }
+    let (numbers, minifier) = (0..entries.len() as u64, common.minifier()?);
     let plan = common.plan_for(Origin::Files, &minifier);
-    run(&whole(plan, minifier, source, 0..files.len() as u64, common)?, false, common)
+    run(&whole(plan, minifier, Source::Given(entries), numbers, common)?, false, common)
 }
 
 fn whole(

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::arguments::Common;
-use super::summary::Summary;
+use super::summary::{Summary, outcome};
 use super::{Outcome, print, print_json};
 use crate::campaign::{self, Checkpoint, Shard};
 use crate::findings::Store;
@@ -24,6 +24,7 @@ pub fn report(folder: Option<&Path>, common: &Common) -> Result<Outcome> {
     let run = |record: Checkpoint| Run {
         command: shlex::try_join(record.command.iter().map(String::as_str)).unwrap_or_default(),
         minifier: record.versions.get("minifier").cloned().unwrap_or_default(),
+        doubt: outcome(&record, false).doubt(),
         totals: record.tally.totals(),
         seconds: record.seconds,
         discoveries: record

@@ -66,6 +66,28 @@ pub fn fails_run(finding: &Finding, minifier: &str, common: &Common) -> bool {
     finding.is_news_on(minifier) && !(common.accept_published && finding.is_published())
 }
 
+/// What a campaign came to, for its exit status and for reports.
+pub fn outcome(record: &Checkpoint, has_news: bool) -> Outcome {
+    let Checkpoint { tally, finished, .. } = record;
+    let unexamined = tally.remarks.get(Remark::Unsaved) + tally.remarks.get(Remark::Resembling);
+    let (unchecked, bytes) = unchecked_bytes(record);
+    let doubts = [
+        (!finished, "it stopped early"),
+        (unexamined > 0, "some failures were neither examined nor stored"),
+        (2 * unchecked > bytes, "most bytes went unchecked"),
+    ];
+    Outcome {
+        incomplete: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)),
+        ..Outcome::of(has_news, tally)
+    }
+}
+
+/// The size of the files that were skipped, and of all.
+fn unchecked_bytes(Checkpoint { results, .. }: &Checkpoint) -> (u64, u64) {
+    let skipped = results.iter().filter(|it| it.verdict == "skipped");
+    (skipped.map(|it| it.bytes).sum(), results.iter().map(|it| it.bytes).sum())
+}
+
 impl<'a> Summary<'a> {
     pub fn new(
         record: &'a Checkpoint,
@@ -88,19 +110,9 @@ impl<'a> Summary<'a> {
         } else {
             print(&self.lines(common).join("\n"))?
         }
-        let Checkpoint { tally, finished, plan, .. } = self.record;
-        let unexamined = tally.remarks.get(Remark::Unsaved) + tally.remarks.get(Remark::Resembling);
-        let doubts = [
-            (!finished, "it stopped early"),
-            (unexamined > 0, "some failures were neither examined nor stored"),
-        ];
-        Ok(Outcome {
-            incomplete: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)),
-            ..Outcome::of(
-                self.findings.iter().any(|(finding, _)| fails_run(finding, &plan.minifier, common)),
-                tally,
-            )
-        })
+        let minifier = &self.record.plan.minifier;
+        let has_news = self.findings.iter().any(|(it, _)| fails_run(it, minifier, common));
+        Ok(outcome(self.record, has_news))
     }
 
     fn json(&self) -> Value {
@@ -114,6 +126,8 @@ impl<'a> Summary<'a> {
         object["resources"] = json!({"seconds": seconds, "phases": costs, "usage": usage});
         if !plan.has_seeds() {
             object["results"] = json!(self.record.results);
+            let (unchecked, bytes) = unchecked_bytes(self.record);
+            (object["unchecked_bytes"], object["bytes"]) = (unchecked.into(), bytes.into());
         }
         object
     }
@@ -143,7 +157,7 @@ impl<'a> Summary<'a> {
             Some(baseline) => !baseline.agrees_with(result),
             None => self.record.plan.origin == Origin::Files || result.verdict != "equivalent",
         };
-        let line = |CaseResult { case, verdict, reason }: &CaseResult| {
+        let line = |CaseResult { case, verdict, reason, .. }: &CaseResult| {
             let reason = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
             let recorded = self.baseline.and_then(|baseline| baseline.recorded(case));
             format!(
@@ -165,7 +179,12 @@ impl<'a> Summary<'a> {
                 .filter(|result| result.verdict != "equivalent" && baseline.agrees_with(result))
                 .count()
         });
+        let (unchecked, bytes) = unchecked_bytes(self.record);
         let lines = [
+            (unchecked > 0).then(|| {
+                let share = 100.0 * unchecked as f64 / bytes as f64;
+                format!("{share:.1}% of the bytes went unchecked: {unchecked} of {bytes} are in skipped files")
+            }),
             (as_recorded > 0).then(|| format!("{as_recorded} of those not equivalent are as the baseline records them")),
             (plan.origin == Origin::Generated(Mode::Scopes)).then(|| match plan.options.mangle {
                 true => format!("names were changed on {} of {} seeds", count(Remark::NamesChanged), tally.cases()),

@@ -24,7 +24,6 @@ const SUITE_GLOBALS: &str = "for (const [name, value] of Object.entries({
   fail() { console.log('FAIL'); },
 })) Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });";
 
-/// TypeScript and JSX are read only to be counted.
 const EXTENSIONS: &[&str] = &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
 
 pub const DEPTH_ROLE: &str = "parse";
@@ -36,6 +35,16 @@ pub struct Entry {
     pub name: String,
     /// Or why it cannot be read.
     pub case: Result<Case, Unreadable>,
+    pub bytes: u64,
+    /// Whether the user named this very file, and not its folder.
+    pub is_named: bool,
+}
+
+impl Entry {
+    pub fn new(name: String, case: Result<Case, Unreadable>) -> Self {
+        let bytes = case.as_ref().map_or(0, |case| case.source.len() as u64);
+        Self { name, case, bytes, is_named: false }
+    }
 }
 
 /// Tries a parse in a worker with a small stack. Operators nest without brackets, and a stack
@@ -63,12 +72,15 @@ impl DepthProbe {
 }
 
 fn read_text(path: &Path, probe: &mut DepthProbe) -> Result<(String, Goal), String> {
+    if path.is_dir() {
+        return Err("it is a folder: name one file".to_owned());
+    }
     if fs::metadata(path).is_ok_and(|file| file.len() > MAX_SOURCE_BYTES as u64) {
         return Err(format!("larger than the limit of {} MB", MAX_SOURCE_BYTES >> 20));
     }
     let text = stored::read_text(path).map_err(|error| error.to_string())?;
     let goal = match path.extension().and_then(|end| end.to_str()) {
-        Some("mjs") => Goal::Module,
+        Some("mjs" | "mts") => Goal::Module,
         Some("cjs") => Goal::CommonJs,
         _ => Goal::Script,
     };
@@ -77,9 +89,14 @@ fn read_text(path: &Path, probe: &mut DepthProbe) -> Result<(String, Goal), Stri
     Ok((text, goal))
 }
 
+fn read_javascript(path: &Path, probe: &mut DepthProbe) -> Result<(String, Goal), String> {
+    let (text, goal) = read_text(path, probe)?;
+    Ok((text, goal))
+}
+
 /// Packages and suites keep modules in `.js` files, so the text has the last word on the goal.
 fn program(source: String, goal: Goal, options: &Options) -> Result<Case, Unreadable> {
-    if let Some(language) = syntax::dialect(&source) {
+    if let Some((language, _)) = syntax::dialect(&source) {
         return Err((
             Skip::NotJavaScript,
             format!("it is {language}: compile it to JavaScript first"),
@@ -90,22 +107,39 @@ fn program(source: String, goal: Goal, options: &Options) -> Result<Case, Unread
 }
 
 fn read_import(path: &Path, probe: &mut DepthProbe) -> Option<(String, Goal)> {
-    let (text, goal) = read_text(path, probe).ok()?;
+    let (text, goal) = read_javascript(path, probe).ok()?;
     let goal = if goal == Goal::Script && syntax::is_module(&text) { Goal::Module } else { goal };
     Some((text, goal))
 }
 
 /// One program that the user named, with what it needs to run.
 pub fn read_program(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
-    let case = read_alone(path, options, probe)?;
+    let case = named_program(path, read_javascript(path, probe), options)?;
     Ok(Packages::default().surround(path, case, &mut |path| read_import(path, probe)))
 }
 
 /// A file's own text, to be minified but not run.
 pub fn read_alone(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
-    let read = read_text(path, probe);
+    named_program(path, read_text(path, probe), options)
+}
+
+fn named_program(
+    path: &Path,
+    read: Result<(String, Goal), String>,
+    options: &Options,
+) -> Result<Case> {
     read.and_then(|(source, goal)| program(source, goal, options).map_err(|(_, cause)| cause))
         .map_err(|cause| bad_input!("{}: {cause}", path.display()))
+}
+
+/// The program that the user named, or all in the folder that they named.
+pub fn read_named(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Vec<Entry>> {
+    if path.is_dir() {
+        let in_path = |it: Entry| Entry { name: path.join(&it.name).display().to_string(), ..it };
+        return Ok(read_corpus(path, options, true)?.into_iter().map(in_path).collect());
+    }
+    let entry = Entry::new(path.display().to_string(), Ok(read_program(path, options, probe)?));
+    Ok(vec![Entry { is_named: true, ..entry }])
 }
 
 /// Every case under `root`, in name order. If `runnable_only`, suite cases without `expect_stdout`
@@ -128,11 +162,13 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
             Ok(relative) if file.depth() > 0 => relative.to_string_lossy(),
             _ => file.file_name().to_string_lossy(),
         };
-        let (text, goal) = match read_text(path, &mut probe) {
+        let (text, goal) = match read_javascript(path, &mut probe) {
+            // All that is left of a file of types.
+            Ok((text, _)) if text == "export {};\n" && file.depth() > 0 => continue,
             Ok(read) => read,
             Err(cause) => {
-                entries
-                    .push(Entry { name: name.into_owned(), case: Err((Skip::Unreadable, cause)) });
+                let entry = Entry::new(name.into_owned(), Err((Skip::Unreadable, cause)));
+                entries.push(Entry { bytes: path.metadata()?.len(), ..entry });
                 continue;
             }
         };
@@ -149,7 +185,7 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
             let surround =
                 |case| if runnable_only { packages.surround(path, case, read) } else { case };
             let case = program(text, goal, options).map(surround);
-            entries.push(Entry { name: name.into_owned(), case });
+            entries.push(Entry::new(name.into_owned(), case));
             continue;
         };
         for SuiteCase { name: case_name, input, prepend_code, runnable } in suite {
@@ -159,12 +195,15 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
                 let read = input
                     .and_then(|input| program(format!("{prepend_code}\n{input}"), goal, options));
                 let read = read.map(|case| Case { prelude: SUITE_GLOBALS.to_owned(), ..case });
-                entries.push(Entry { name: format!("{name}:{case_name}"), case: read });
+                entries.push(Entry::new(format!("{name}:{case_name}"), read));
             }
         }
     }
     if entries.is_empty() {
-        return Err(bad_input!("{}: holds no .js or .mjs file with a case to run", root.display()));
+        return Err(bad_input!(
+            "{}: holds no JavaScript or TypeScript file with a case to run",
+            root.display()
+        ));
     }
     Ok(entries)
 }

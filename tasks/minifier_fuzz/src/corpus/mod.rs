@@ -13,7 +13,9 @@ mod splice;
 mod standalone;
 mod test262;
 
-pub use files::{DEPTH_ROLE, DepthProbe, Entry, Unreadable, read_alone, read_corpus, read_program};
+pub use files::{
+    DEPTH_ROLE, DepthProbe, Entry, Unreadable, read_alone, read_corpus, read_named, read_program,
+};
 pub use lift::{LiftLimits, lift};
 pub use seeds::{Seed, read_seeds};
 pub use snippets::{Snippets, UNEDITED_ROUNDS, inline_environment};

@@ -1,11 +1,11 @@
-//! Which file a specifier names, by Node's rules. Only JavaScript and JSON are ever found.
+//! Which file a specifier names, by the rules of Node and TypeScript. Only code and JSON are ever found.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-const EXTENSIONS: &[&str] = &["js", "cjs", "mjs", "json"];
+const EXTENSIONS: &[&str] = &["js", "cjs", "mjs", "json", "ts", "tsx", "mts", "cts", "jsx"];
 /// Node's own modules. A package of the same name, which is for browsers, does not replace one.
 const BUILT_IN: &str = "assert async_hooks buffer child_process cluster console constants crypto \
     dgram diagnostics_channel dns domain events fs http http2 https inspector module net os path \
@@ -43,7 +43,15 @@ fn manifest(folder: &Path) -> Option<Value> {
 
 fn file(path: &Path) -> Option<PathBuf> {
     let extended = EXTENSIONS.iter().map(|end| path.with_added_extension(end));
-    std::iter::once(path.to_owned()).chain(extended).find(|path| path.is_file())
+    // TypeScript names a file by what it will be compiled to.
+    let sources: &[&str] = match path.extension().and_then(|end| end.to_str()) {
+        Some("js" | "jsx") => &["ts", "tsx"],
+        Some("mjs") => &["mts"],
+        Some("cjs") => &["cts"],
+        _ => &[],
+    };
+    let sources = sources.iter().map(|end| path.with_extension(end));
+    std::iter::once(path.to_owned()).chain(extended).chain(sources).find(|path| path.is_file())
 }
 
 fn file_or_folder(path: &Path) -> Option<PathBuf> {

@@ -100,10 +100,8 @@ mod tests {
             "function f(left) { return left + 1; } console.log(f(2));",
             "let right = [3]; console.log(right.pop() * right.length);",
         ];
-        let entry = |source: &str| Entry {
-            name: String::new(),
-            case: Ok(Case::default().with_source(source)),
-        };
+        let entry =
+            |source: &str| Entry::new(String::new(), Ok(Case::default().with_source(source)));
         let splicer = Splicer::new(programs.map(entry).into(), COMMON).unwrap();
         let cases: Vec<Case> = (0..400).map(|seed| splicer.case(seed)).collect();
         for case in &cases {

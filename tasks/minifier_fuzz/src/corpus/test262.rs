@@ -78,13 +78,13 @@ pub fn entries(
         };
         let case =
             if case.source.contains("import") || goal == Goal::Module { link(case) } else { case };
-        Entry { name: format!("{name}{suffix}"), case: Ok(case) }
+        Entry::new(format!("{name}{suffix}"), Ok(case))
     };
     match test {
         Ok(Test::Runs(runs)) => runs.into_iter().map(entry).collect(),
-        Ok(Test::Negative) => vec![Entry { name, case: Err((Skip::NegativeTest, String::new())) }],
+        Ok(Test::Negative) => vec![Entry::new(name, Err((Skip::NegativeTest, String::new())))],
         Ok(Test::Support) => Vec::new(),
-        Err(cause) => vec![Entry { name, case: Err((Skip::Unreadable, cause)) }],
+        Err(cause) => vec![Entry::new(name, Err((Skip::Unreadable, cause)))],
     }
 }
 

@@ -124,7 +124,7 @@ impl Diff<'_> {
     ) -> Result<Vec<Compared>> {
         let (mut all, mut parent, mut stacked) = (Vec::<Compared>::new(), case.clone(), 0);
         for step in steps {
-            let entry = Entry { name: String::new(), case: Ok(parent.clone()) };
+            let entry = Entry::new(String::new(), Ok(parent.clone()));
             let Ok(splicer) = Splicer::new(vec![entry], triager.plan.avoided()) else { break };
             let variation = splicer.case(number.wrapping_mul(MAX_VARIATIONS).wrapping_add(step));
             let name = format!("{}, variation {}", self.source.name(number), step + 1);

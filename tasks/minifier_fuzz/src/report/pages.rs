@@ -22,6 +22,8 @@ pub struct Run {
     /// Equivalent, failed, assumed and skipped.
     pub totals: [u64; 4],
     pub seconds: f64,
+    /// Why its lack of findings proves nothing, if it does not.
+    pub doubt: Option<&'static str>,
     /// Each finding that it saw, and after how many seconds.
     pub discoveries: Vec<(String, f64)>,
 }
@@ -62,12 +64,14 @@ impl Report {
             text += &(Count::table(&counts) + "\n");
         }
         if !self.runs.is_empty() {
-            text += "| Campaign | Minifier | Equivalent | Failed | Assumed | Skipped |\n|---|---|--:|--:|--:|--:|\n";
-            for Run { command, minifier, totals, .. } in &self.runs {
+            text += "| Campaign | Minifier | Equivalent | Failed | Assumed | Skipped | Outcome |\n|---|---|--:|--:|--:|--:|---|\n";
+            for Run { command, minifier, totals, doubt, .. } in &self.runs {
                 let totals = totals.map(|total| total.to_string()).join(" | ");
+                let outcome =
+                    doubt.map_or("complete".to_owned(), |it| format!("**inconclusive:** {it}"));
                 let _ = writeln!(
                     text,
-                    "| {} | {} | {totals} |",
+                    "| {} | {} | {totals} | {outcome} |",
                     cell(&inline(command)),
                     cell(&inline(minifier))
                 );
@@ -92,16 +96,15 @@ impl Report {
         text
     }
 
-    /// A new finding is a failure and a known one is skipped. A campaign passes if it compared anything.
+    /// A new finding is a failure and a known one is skipped. An inconclusive campaign is an error.
     pub fn junit(&self, accept_published: bool) -> Result<String> {
         let mut suite = TestSuite::new("minifier_fuzz");
         for run in &self.runs {
-            let compared = run.totals[..3].iter().any(|total| *total > 0);
-            let status = if compared {
-                TestCaseStatus::success()
-            } else {
-                TestCaseStatus::non_success(NonSuccessKind::Error)
-            };
+            let mut status = TestCaseStatus::success();
+            if let Some(doubt) = run.doubt {
+                status = TestCaseStatus::non_success(NonSuccessKind::Error);
+                status.set_message(format!("inconclusive: {doubt}"));
+            }
             let mut case = TestCase::new(in_xml(&run.command), status);
             case.set_classname("campaigns")
                 .set_time(std::time::Duration::from_secs_f64(run.seconds));

@@ -69,6 +69,11 @@ impl Source {
         format!("{:016x}", hash.digest())
     }
 
+    /// What was read from a file for this case, if anything.
+    pub fn entry(&self, number: u64) -> Option<&Entry> {
+        if let Self::Given(entries) = self { entries.get(number as usize) } else { None }
+    }
+
     /// `None` where any seed gives a case.
     pub fn count(&self) -> Option<u64> {
         match self {

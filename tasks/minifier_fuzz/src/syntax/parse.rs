@@ -56,7 +56,7 @@ pub(super) fn with_bindings<T>(
 }
 
 /// The language that `source` is written in, if it is one that is compiled to JavaScript.
-pub fn dialect(source: &str) -> Option<&'static str> {
+pub fn dialect(source: &str) -> Option<(&'static str, SourceType)> {
     let dialects = [
         ("JSX", SourceType::jsx()),
         ("TypeScript", SourceType::ts()),
@@ -70,7 +70,7 @@ pub fn dialect(source: &str) -> Option<&'static str> {
     {
         return None;
     }
-    dialects.into_iter().find(|(_, kind)| parses(*kind)).map(|(name, _)| name)
+    dialects.into_iter().find(|(_, kind)| parses(*kind))
 }
 
 /// Whether `source` is valid only as a module, as when it imports or exports.

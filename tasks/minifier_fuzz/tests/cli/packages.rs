@@ -48,6 +48,30 @@ fn a_finding_replays_without_the_package() {
 }
 
 #[test]
+fn only_what_the_bug_needs_of_an_imported_file_is_stored() {
+    let sandbox = Sandbox::with(&[
+        ("config.json", r#"{"password": "hunter2", "mode": "strict", "nested": ["hunter2"]}"#),
+        ("keys.js", "// hunter2\nexports.token = 'hunter2'; exports.isOn = () => 1;"),
+        ("unneeded.cjs", "console.log(require('./config.json'), require('./keys.js'), -0);"),
+        (
+            "needed.cjs",
+            "const config = require('./config.json'), keys = require('./keys.js');
+            if (config.mode === 'strict' && keys.isOn() === 1) console.log(config, keys, -0);",
+        ),
+    ]);
+    for (out, line) in ["unneeded.cjs", "needed.cjs", "needed.cjs --no-shrink"].iter().enumerate() {
+        let flags = format!("{} --engine quickjs --out {out}", crate::sandbox::PLANTED);
+        sandbox.json(&format!("check {line} {flags}"), 1);
+        sandbox.json(&format!("replay {flags}"), 1);
+        sandbox.json(&format!("report --out {out}"), 0);
+        for entry in walkdir::WalkDir::new(sandbox.path(&out.to_string())).into_iter().flatten() {
+            let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
+            assert!(!text.contains("hunter2"), "{line}: {}", entry.path().display());
+        }
+    }
+}
+
+#[test]
 fn the_summary_says_how_much_ran() {
     let source = "exports.a = () => { return 1; };\nfunction unused() { first(); second(); }";
     let outcome = Sandbox::with(&[("a.cjs", source)]).run("check a.cjs");

@@ -37,6 +37,23 @@ fn markdown_and_junit_hold_the_program_and_the_statuses() {
 }
 
 #[test]
+fn a_campaign_that_stopped_early_is_no_pass() {
+    let sandbox = Sandbox::with(&[("a.js", "console.log(1);")]);
+    sandbox.json("--corpus a.js", 0);
+    let state = sandbox.state_file("findings").unwrap();
+    let mut record = sandbox.read_json(&state);
+    for finished in [true, false] {
+        record["finished"] = finished.into();
+        sandbox.write(&state, record.to_string());
+        sandbox.json("report", 0);
+        for view in ["findings/report.md", "findings/junit.xml"] {
+            assert_eq!(sandbox.read(view).contains("stopped early"), !finished, "{view}");
+        }
+        assert_eq!(sandbox.read("findings/junit.xml").contains("<error"), !finished);
+    }
+}
+
+#[test]
 fn shards_that_were_merged_in_place_are_reported_once() {
     let sandbox = Sandbox::with(&[("in/a.js", "1"), ("in/b.js", "2")]);
     for line in ["--corpus in --shard 0/2", "--corpus in --shard 1/2", "merge findings", "report"] {

@@ -1,5 +1,6 @@
 //! From a failure to its smallest witnesses.
 
+mod imports;
 mod policy;
 #[cfg(test)]
 mod tests;
@@ -59,7 +60,7 @@ impl Triager {
                     witnesses.push(self.shrink_one(&other, constraints)?.0);
                 }
             }
-            Ok(witnesses)
+            witnesses.into_iter().map(|it| self.without_needless_imports(it)).collect()
         })
     }
 
