@@ -29,6 +29,7 @@ impl Judge {
         built: &Built,
         config: JudgeConfig,
     ) -> Result<Verdict> {
+        let case = &*builder.family.reference(case).0;
         if case.environments.len() < 2 {
             return self.compare_once(builder, case, built, config);
         }
@@ -186,10 +187,12 @@ impl Judge {
     /// Whether a second run of the input gives the trace that `failure` expects.
     pub fn is_deterministic(
         &mut self,
+        builder: &Builder,
         case: &Case,
         failure: &Failure,
         config: JudgeConfig,
     ) -> Result<bool> {
+        let case = &*builder.family.reference(case).0;
         // QuickJS is cheaper, and a trace that both engines give is no accident.
         for engine in self.engines() {
             let run = engine.run_again(case, &case.source, config.in_new_realm())?;

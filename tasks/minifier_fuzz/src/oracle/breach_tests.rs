@@ -10,7 +10,8 @@ use crate::minifier::Family;
 
 fn broken(judge: &mut Judge, case: &Case, among: Assumptions) -> Result<Assumptions, Skip> {
     let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
-    judge.breaches(case, &failure, among, CONFIG).unwrap().map(|it| it.broken)
+    let builder = Builder::new(Box::new(Planted { from: "", to: "" }), Family::Oxc);
+    judge.breaches(&builder, case, &failure, among, CONFIG).unwrap().map(|it| it.broken)
 }
 
 /// An assumption, programs that break it, and programs that only look as if they did.
@@ -197,6 +198,7 @@ fn generated_programs_break_no_assumption() {
 fn probes_do_not_change_what_a_program_does() {
     let engine = quickjs();
     let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
+    let builder = Builder::new(Box::new(Planted { from: "", to: "" }), Family::Oxc);
     for seed in 0..600 {
         let case = generated(Mode::Programs, seed);
         let Some(mut watched) = breaches::with_monitor(&case, &failure, &Default::default()) else {

@@ -7,7 +7,7 @@ use javascript_globals::GLOBALS;
 use regex::Regex;
 use serde_json::json;
 
-use super::{Judge, JudgeConfig};
+use super::{Builder, Judge, JudgeConfig};
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, MANGLED_PROPERTIES};
 use crate::engine::{Run, as_expression};
@@ -24,7 +24,7 @@ pub struct Breaches {
 }
 
 impl Breaches {
-    fn add(&mut self, assumption: Assumption, count: usize, among: Assumptions) {
+    pub(super) fn add(&mut self, assumption: Assumption, count: usize, among: Assumptions) {
         if count > 0 && among.contains(assumption) {
             self.broken |= assumption;
             self.count += count;
@@ -37,12 +37,13 @@ impl Judge {
     /// run that met a limit of the engine, even if it caught the error.
     pub fn breaches(
         &mut self,
+        builder: &Builder,
         case: &Case,
         failure: &Failure,
         among: Assumptions,
         config: JudgeConfig,
     ) -> Result<Result<Breaches, Skip>> {
-        let mut breaches = Breaches::default();
+        let mut breaches = self.option_breaches(builder, case, failure, among, config)?;
         if matches!(failure.kind, FailureKind::CapturedName | FailureKind::NewFreeName) {
             let count = syntax::count_with_statements(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoWithStatement, count, among);
@@ -59,8 +60,12 @@ impl Judge {
         if !failure.kind.is_behaviour() {
             return Ok(Ok(breaches));
         }
-        let mangled = mangled_names(case, among);
-        let Some(watched) = with_monitor(case, failure, &mangled) else {
+        let mut mangled = mangled_names(case, among);
+        if self.keeps_quoted_apart(builder, case, failure, &mangled, config)? {
+            mangled.clear();
+        }
+        let reference = builder.family.reference(case).0;
+        let Some(watched) = with_monitor(&reference, failure, &mangled) else {
             return Ok(Err(Skip::Unmonitored));
         };
         let config =
@@ -133,6 +138,10 @@ pub(super) fn with_monitor(
         include_str!("../../js/monitor-texts.js"),
     ]
     .map(as_expression);
-    let prelude = format!("{}\n;{monitor}({names}, {conversions}, {texts});", case.prelude);
+    // The prelude may silence the function that the monitor writes with.
+    let prelude = format!(
+        "const $note = console.log;\n{}\n;console.log = $note; {monitor}({names}, {conversions}, {texts});",
+        case.prelude
+    );
     Some(Case { source, prelude, ..case.clone() })
 }

@@ -11,6 +11,7 @@ mod edits;
 mod free_names;
 mod mangling;
 mod memory;
+mod option_breaches;
 mod remarks;
 mod repeatability;
 mod second_pass;
@@ -25,6 +26,7 @@ pub use edits::Chain;
 pub use remarks::{Remark, Remarks};
 pub use tracer::Tracer;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -170,11 +172,14 @@ impl Judge {
             let built = builder.build(case, config.timeout)?;
             return self.compare_behaviour(builder, case, &built, config);
         }
-        let free_in_input =
-            match measure(Phase::Parse, || syntax::free_names(&case.source, case.goal)) {
-                Ok(names) => names,
-                Err(error) => return Ok(Verdict::Skipped(Skip::InvalidInput, error)),
-            };
+        let free_in = |it: &Case| measure(Phase::Parse, || syntax::free_names(&it.source, it.goal));
+        let mut free_in_input = match free_in(case) {
+            Ok(names) => names,
+            Err(error) => return Ok(Verdict::Skipped(Skip::InvalidInput, error)),
+        };
+        if let (Cow::Owned(reference), _) = builder.family.reference(case) {
+            free_in_input.extend(free_in(&reference).unwrap_or_default());
+        }
         let minified = &match builder.build(case, config.timeout)? {
             Ok(minified) => minified,
             Err(failure) => return Ok(Failure { oracle: oracles[0], ..failure }.into()),

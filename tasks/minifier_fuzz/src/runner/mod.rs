@@ -1,6 +1,7 @@
 //! The one loop that runs cases on a minifier: controls first, then on all cores.
 
 mod fast_pass;
+mod instructed;
 mod pool;
 mod source;
 mod tally;

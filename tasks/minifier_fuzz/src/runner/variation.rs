@@ -5,14 +5,21 @@ use rand_pcg::Pcg64Mcg;
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
+use super::instructed::instruct;
 use crate::case::{Case, Goal, Options};
 use crate::minifier::{Family, Preset};
+use crate::syntax::edition;
 
 /// Keeps these draws apart from those that wrote the program.
 const STREAM: u64 = 0x6f70_7469_6f6e_7321;
 
-/// Gives about a quarter of the cases that drew the default options a build tool's, or one switch.
+/// Gives about a quarter of the cases that drew the default options a build tool's, or one option.
 pub fn vary(mut case: Case, seed: u64, family: Family) -> Case {
+    // Lowering syntax is not minifying, so it is tested only when the user names a target.
+    let needs_lowering = |target: &mut u16| {
+        family.lowers_syntax() && edition(&case.source, case.goal).is_ok_and(|it| it.0 > *target)
+    };
+    case.options.target.take_if(needs_lowering);
     let options = &case.options;
     if *options != (Options { mangle: options.mangle, ..Options::default() }) {
         return case;
@@ -25,8 +32,9 @@ pub fn vary(mut case: Case, seed: u64, family: Family) -> Case {
             .collect(),
         12..20 => family.with_one_off(options),
         20..25 => family.with_one_on(options),
+        25..30 => return instruct(&case, family, &mut random).unwrap_or(case),
         // Its real default takes every input for strict code, which only a module is sure to be.
-        25..60 if family == Family::Uglify && case.goal == Goal::Module => {
+        30..65 if family == Family::Uglify && case.goal == Goal::Module => {
             vec![options.with_native("module", Value::Null)]
         }
         _ => Vec::new(),
@@ -54,6 +62,28 @@ mod tests {
         }
         assert!(swc.iter().all(|it| !it.contains("chrome") && !it.contains("mangle")));
         assert!(drawn(Family::Cmd, Goal::Module).is_empty());
+    }
+
+    #[test]
+    fn an_option_that_names_a_part_of_the_program_gets_one_to_act_on() {
+        let case = Case::default().with_source("console.log(1); console.log(o.a_);");
+        let case = case.with_options(Options { mangle: true, ..Options::default() });
+        for (family, option, part) in [
+            (Family::Oxc, "dropConsole", "globalThis.console.log"),
+            (Family::Oxc, "manualPureFunctions", "console.info"),
+            (Family::Esbuild, "dropLabels", "DEV: console"),
+            (Family::Esbuild, r#"{"define":{"DEFINED":"1"}}"#, "log( DEFINED )"),
+            (Family::Swc, r#""build.flags.value":1"#, "build.flags.value"),
+            (Family::Terser, "keep_quoted", "o['a_']"),
+        ] {
+            let has_both = |it: Case| {
+                it.source.contains(part) && it.options.native.is_some_and(|it| it.contains(option))
+            };
+            assert!(
+                (0..2000).map(|seed| vary(case.clone(), seed, family)).any(has_both),
+                "{option}"
+            );
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use anyhow::Result;
 
 use super::{Failing, Origin, Plan, Triager, Witness};
-use crate::case::Case;
+use crate::case::{Case, Goal};
 use crate::corpus::standalone_forms;
 use crate::generate::Mode;
 use crate::minifier::{Family, MinifierSpec};
@@ -120,7 +120,7 @@ impl Triager {
         let (Failing { case, failure }, config) = (&failing, self.config());
         let repeats = !failure.kind.is_behaviour()
             || failure.evidence == Evidence::BothEngines
-            || self.judge.is_deterministic(case, failure, config)?;
+            || self.judge.is_deterministic(&self.builder, case, failure, config)?;
         Ok(if repeats { Continue(failing) } else { Break(Skip::Nondeterministic.into()) })
     }
 
@@ -147,8 +147,12 @@ impl Triager {
             return Ok(Continue(failing));
         }
         let names = if failing.case.options.keep_names { "console.log(outer().name);" } else { "" };
+        // Old releases drop all of `console` for a list of methods, and read CommonJS as a script.
+        let logs = "console.log(1); console.warn(2); console.error(3); console.debug(4);";
+        let is_refused = failing.failure.kind == FailureKind::RejectedInput;
+        let end = if is_refused && failing.case.goal == Goal::CommonJs { "return;" } else { "" };
         let plain = format!(
-            "var first = 1; function outer() {{ function inner() {{}} return inner; }} {names}"
+            "var first = 1; function outer() {{ function inner() {{}} return inner; }} {names} {logs} {end}"
         );
         let config = self.config().with_v8(V8Use::Never);
         let plain = failing.case.with_source(&plain);

@@ -99,7 +99,7 @@ impl Triager {
         } else {
             self.plan.assumptions(&case.options)
         };
-        self.judge.breaches(case, failure, among, self.config())
+        self.judge.breaches(&self.builder, case, failure, among, self.config())
     }
 }
 

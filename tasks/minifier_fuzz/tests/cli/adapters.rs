@@ -146,8 +146,42 @@ fn native_options_reach_the_package() {
     let check = |options| {
         sandbox.run(&format!("check a.js --minifier terser@5.51.4 --minifier-options '{options}'"))
     };
-    assert!(check(r#"{"compress": {"drop_console": true}}"#).text(1).contains("wrong-value"));
+    // The input is run without its call of `console`, so this passes only if the output lacks it too.
+    assert!(check(r#"{"compress": {"drop_console": true}}"#).text(0).contains("equivalent a.js"));
     check(r#"{"compres": {}}"#).assert_error(2, "`compres` is not a supported option");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_minifier_that_obeys_an_option_wrongly_is_caught() {
+    // It also drops the argument of a pure call, and the operator before a defined name.
+    let build = "exports.minify = (code) => ({ code: code.replace(/console.info.*|!/g, '').replace('FLAG', 1) });";
+    let sandbox = Sandbox::with(&[
+        ("build/package.json", r#"{"main": "lib.js"}"#),
+        ("build/lib.js", build),
+        ("in/1.js", "console.info(console.log(1));"),
+        ("in/2.js", "console.log(!FLAG);"),
+        ("in/3.js", "console.info(1);\nconsole.log(FLAG);"),
+        ("in/4.js", r"var F\u004cAG = 2; console.log(FLAG);"),
+    ]);
+    let options = r#"{"compress": {"pure_funcs": ["console.info"], "global_defs": {"FLAG": 1}}}"#;
+    let line = format!(
+        "--corpus in --minifier terser@./build --minifier-options '{options}' --no-shrink -j1"
+    );
+    let verdicts = ["failed", "failed", "equivalent", "assumed"];
+    assert_eq!(column(&sandbox.json(&line, 1)["results"], "verdict"), verdicts);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn the_latest_release_is_read_from_the_list_that_npm_12_gives() {
+    let npm = "#!/bin/sh\n[ $1 = view ] && echo '[\"0.1.2\"]' || { echo 'npm error code E404' >&2; exit 1; }";
+    let sandbox = Sandbox::with(&[("a.js", "1"), ("bin/npm", npm)]);
+    Outcome::of(sandbox.program("chmod").args(["+x", "bin/npm"])).text(0);
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut check = sandbox.command("check a.js --minifier terser");
+    check.env("PATH", path).env("MINIFIER_FUZZ_CACHE", "cache");
+    Outcome::of(&mut check).assert_error(2, "npm has no terser@0.1.2");
 }
 
 #[test]

@@ -64,7 +64,8 @@ impl Triager {
         };
         // A stand-in may break an assumption that the real file kept.
         let among = self.plan.assumptions(&failing.case.options);
-        let breaches = self.judge.breaches(&failing.case, &failing.failure, among, config)?;
+        let breaches =
+            self.judge.breaches(&self.builder, &failing.case, &failing.failure, among, config)?;
         let is_sound = breaches.is_ok_and(|it| it.broken.is_empty());
         if is_sound {
             *best = failing;

@@ -224,7 +224,12 @@ impl Shrinker<'_> {
         also: Assumptions,
     ) -> Result<Option<Assumptions>> {
         let among = self.triager.plan.assumptions(&case.options) | also;
-        Ok(self.triager.judge.breaches(case, failure, among, self.full)?.ok().map(|it| it.broken))
+        Ok(self
+            .triager
+            .judge
+            .breaches(&self.triager.builder, case, failure, among, self.full)?
+            .ok()
+            .map(|it| it.broken))
     }
 
     /// Drifting into what other minifiers assume would trade this bug for a doubtful one.
