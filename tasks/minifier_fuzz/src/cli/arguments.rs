@@ -2,6 +2,7 @@
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,16 +10,22 @@ use clap::{Args, Parser, Subcommand};
 use strum::IntoEnumIterator;
 
 use super::cases::Cases;
+use super::locate::Locating;
 use super::mark::Marking;
 use crate::assumption::Assumption;
 use crate::campaign::Shard;
 use crate::case::Options;
+use crate::locate::Toolchain;
 use crate::minifier::{Family, Preset};
 use crate::releases::Releases;
 use crate::triage::Engines;
 
 const EXAMPLES: &str = "\
-Examples:
+Your production build is broken (Vite, webpack or Rspack):
+  minifier_fuzz locate --test 'npm test'              the line at fault, and a workaround
+  minifier_fuzz check src                             without a test
+
+You maintain a minifier:
   minifier_fuzz --mangle --time 10m                   fuzz the embedded oxc for ten minutes
   minifier_fuzz --minifier terser@latest --seeds 0..5000
   minifier_fuzz --scopes --mangle --seeds 0..30000    look for captured names
@@ -56,16 +63,8 @@ pub enum Command {
     },
     /// Print a failing program, reduced
     Reduce { file: PathBuf },
-    /// Find the function of FILE that makes a test fail once FILE is minified
-    Locate {
-        file: PathBuf,
-        /// A shell command that passes with FILE as it is; it runs in a copy of the project
-        #[arg(long, value_name = "COMMAND")]
-        test: String,
-        /// How long the test may take before it counts as hung
-        #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "2m")]
-        test_timeout: Duration,
-    },
+    /// Find the lines of your source that make a test fail once they are minified
+    Locate(Locating),
     /// Write a campaign's programs to --out, as SEED.js or SEED.mjs
     Generate {
         #[command(flatten)]
@@ -233,6 +232,9 @@ pub struct Common {
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
+    /// How the project around the working folder minifies, once a command has adopted that.
+    #[arg(skip)]
+    pub project: OnceLock<Toolchain>,
 }
 
 fn minifier_help() -> String {
@@ -279,7 +281,7 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
         .ok_or("write it as I/N with I from 0 to N-1, such as 0/4")
 }
 
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_time(text: &str) -> Result<Duration, &'static str> {
     humantime::parse_duration(text)
         .ok()
         .filter(|time| !time.is_zero())

@@ -26,6 +26,9 @@ const TEST262_BASELINE: &str = "corpus/test262/verdicts.json";
 
 pub fn campaign(cases: &Cases, flags: &CampaignFlags, common: &Common) -> Result<Outcome> {
     let origin = cases.origin()?;
+    if cases.corpus.is_some() {
+        common.adopt_project()?;
+    }
     let minifier = common.minifier()?;
     let plan = cases.with_grammar(common.plan_for(origin, &minifier))?;
     let source = Source::open(&plan)?;
@@ -41,6 +44,7 @@ pub fn campaign(cases: &Cases, flags: &CampaignFlags, common: &Common) -> Result
 }
 
 pub fn check(files: &[PathBuf], common: &Common) -> Result<Outcome> {
+    common.adopt_project()?;
     let (mut probe, mut entries) = (DepthProbe::new(), Vec::new());
     for file in files {
         entries.extend(read_named(file, &common.options(), &mut probe)?);

@@ -80,9 +80,7 @@ fn dispatch(Arguments { command, cases, campaign, common }: &Arguments) -> Resul
     match command {
         Command::Check { files } => fuzz::check(files, common),
         Command::Reduce { file } => reduce::reduce(file, common),
-        Command::Locate { file, test, test_timeout } => {
-            locate::locate(file, test, *test_timeout, common)
-        }
+        Command::Locate(flags) => locate::locate(flags, common),
         Command::Generate { cases } => fuzz::generate(cases, common),
         Command::Replay { targets } => replay::replay(targets, common),
         Command::List { dir, published } => list::list(dir.as_deref(), *published, common),

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::arguments::Common;
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, Options};
+use crate::locate::{Toolchain, toolchain_here};
 use crate::minifier::{Family, Minified, MinifierSpec, Preset, Request};
+use crate::progress::announce;
 use crate::triage::{Origin, Plan};
 use crate::verdict::bad_input;
 
@@ -21,7 +23,29 @@ impl Common {
         self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 
+    /// Whether the user has said which minifier to use, or how.
+    pub fn chooses_minifier(&self) -> bool {
+        !self.minifier.is_empty() || self.options.is_some() || self.minifier_options.is_some()
+    }
+
+    /// From now on, uses the minifier and options of the project around the working folder.
+    pub fn adopt_project(&self) -> Result<()> {
+        if self.chooses_minifier() {
+            return Ok(());
+        }
+        let found = toolchain_here()
+            .context("cannot learn how this project minifies (--minifier skips this)");
+        if let Some(toolchain) = found? {
+            announce(&format!("Using this project's minifier: {toolchain}"));
+            self.project.get_or_init(|| toolchain);
+        }
+        Ok(())
+    }
+
     pub fn options(&self) -> Options {
+        if let Some(Toolchain { options, .. }) = self.project.get() {
+            return Options { modules_only: self.modules_only, ..options.clone() };
+        }
         let pinned = self.options.clone().unwrap_or_default().options;
         let options = Options {
             mangle: self.mangle || pinned.mangle,
@@ -51,6 +75,9 @@ impl Common {
     }
 
     pub fn minifier(&self) -> Result<MinifierSpec> {
+        if let Some(project) = self.project.get() {
+            return Ok(project.minifier.clone());
+        }
         let minifier = MinifierSpec::resolve(self.minifier_spec()?.unwrap_or("oxc"))?;
         self.try_native_options(&minifier)?;
         Ok(minifier)
@@ -105,6 +132,7 @@ impl Common {
             edits: self.edits,
             options: self.options(),
             pinned: self.options.is_some()
+                || self.project.get().is_some()
                 || self.minifier_options.is_some()
                 || self.modules_only
                 || family == Family::Cmd,

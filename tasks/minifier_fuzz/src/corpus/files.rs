@@ -89,9 +89,10 @@ fn read_text(path: &Path, probe: &mut DepthProbe) -> Result<(String, Goal), Stri
     Ok((text, goal))
 }
 
+/// [`read_text`], with TypeScript and JSX compiled.
 fn read_javascript(path: &Path, probe: &mut DepthProbe) -> Result<(String, Goal), String> {
     let (text, goal) = read_text(path, probe)?;
-    Ok((text, goal))
+    Ok((syntax::compile(&text, path)?.unwrap_or(text), goal))
 }
 
 /// Packages and suites keep modules in `.js` files, so the text has the last word on the goal.

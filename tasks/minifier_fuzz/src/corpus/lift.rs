@@ -113,6 +113,12 @@ fn dependencies<'a>(
                 bytes -= text.len();
                 waiting.push_back(owner);
                 declarations.insert(owner.start(), text);
+                for added in properties_added(name).filter(|it| !it.contains(function)) {
+                    let Some(left) = bytes.checked_sub(added.text().len()) else { break };
+                    bytes = left;
+                    waiting.push_back(added);
+                    declarations.insert(added.start(), format!("{};", added.text()));
+                }
             } else {
                 let value = writer.value(&Uses::of_variable(name), 0);
                 declarations.insert(name.start(), format!("var {} = {value};", name.text()));
@@ -120,6 +126,20 @@ fn dependencies<'a>(
         }
     }
     declarations
+}
+
+/// Each `name.key = value` that is a statement beside the declaration of `name`, and calls nothing.
+fn properties_added(name: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    use NodeKind::*;
+    let uses = name.binding().into_iter().flat_map(|it| &it.occurrences);
+    let members = uses.map(move |index| name.outline().node(*index).parent());
+    let targets = members.filter(|it| it.kind() == Member && it.role() == Role::Target);
+    targets.map(Node::parent).filter(move |write| {
+        let mut at_once = write.subtree().filter(|node| node.function() == write.function());
+        write.parent().kind() == ExpressionStatement
+            && write.function() == name.function()
+            && !at_once.any(|it| matches!(it.kind(), Call | New | Await))
+    })
 }
 
 /// The program's own declaration of `name`, if it makes sense alone.
@@ -148,7 +168,7 @@ mod tests {
     #[test]
     fn a_lifted_function_brings_what_it_needs_and_nothing_else() {
         let source = "import { far } from 'far'; const step = 2, unrelated = 3;
-            function twice(n) { return n * step; }
+            function twice(n) { return n * step; } twice.uses = 0;
             export class A { scale(n) { return far(twice(n + this.offset)); } #p; hid() { this.#p } }";
         let outline = Outline::parse(source, Goal::Module).unwrap();
         let mut methods = outline.nodes().filter(|node| node.kind() == NodeKind::Method);
@@ -156,8 +176,14 @@ mod tests {
         let script = lift(methods.next().unwrap(), 1, limits).unwrap().script;
         let free = syntax::free_names(&script, Goal::Script).unwrap();
         assert!(free.iter().all(|name| syntax::is_supplied(name)), "{free:?}");
-        for part in ["'use strict'", "const step = 2;", "function twice", "var far = ", "offset: "]
-        {
+        for part in [
+            "'use strict'",
+            "const step = 2;",
+            "function twice",
+            "twice.uses = 0;",
+            "var far = ",
+            "offset: ",
+        ] {
             assert!(script.contains(part), "{part} is not in {script}");
         }
         assert!(!script.contains("unrelated"));

@@ -97,6 +97,19 @@ pub fn display_name(part: Node) -> String {
     }
 }
 
+/// `name` as the first line of `source` has it. Bundlers make `a$1` or `module_a` of a second `a`.
+pub fn as_spelt_in(source: &str, name: String) -> String {
+    let line = source.lines().next().unwrap_or_default();
+    let words = line.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it));
+    let is_origin = |word: &&str| {
+        name == *word
+            || name.ends_with(&format!("_{word}"))
+            || name.starts_with(&format!("{word}$"))
+    };
+    let origin = words.filter(|it| !it.is_empty()).filter(is_origin).max_by_key(|it| it.len());
+    origin.map_or(name.clone(), str::to_owned)
+}
+
 /// Counts from 1.
 pub fn line(node: Node) -> usize {
     1 + node.outline().source()[..node.start()].matches('\n').count()

@@ -9,23 +9,27 @@ use super::hide::{Hidden, apply, marked_part};
 use super::parts::runtime_name;
 use crate::syntax::{Flag, Node, NodeKind, Outline, Role};
 
-/// The program may have a variable called `Object`.
-const DEFINE: &str = "({}).constructor.defineProperty";
+/// An expression that gives the function `target` this name. The program may have a variable
+/// called `Object`.
+pub fn naming(target: &str, name: &str) -> String {
+    format!("({{}}).constructor.defineProperty({target}, \"name\", {{ value: \"{name}\" }})")
+}
 
-/// A change to one restored part that only code which inspects functions can notice.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Respelling {
-    /// Its `name` stays as the minifier left it.
-    pub name: Option<usize>,
-    /// Its parameters are renamed and its comments removed.
-    pub text: Option<usize>,
+/// Where a declared function can first be used.
+pub fn start_of_block(function: Node) -> Option<usize> {
+    let owner = function.parent();
+    let is_exported = matches!(owner.kind(), NodeKind::Export | NodeKind::ExportDefault);
+    let mut statements =
+        if is_exported { owner.parent() } else { owner }.children_in(Role::Statement);
+    statements.find(|it| it.kind() != NodeKind::Directive).map(Node::start)
 }
 
 /// The output, and the edits that turn its stubs into the original code.
 pub struct Restored<'a> {
     original: &'a Outline,
     output: &'a Outline,
-    respelling: Respelling,
+    /// A part whose parameters are renamed and whose comments are removed.
+    respelt: Option<usize>,
     /// By the start and end of the text that they replace.
     edits: BTreeMap<(usize, usize), String>,
 }
@@ -35,9 +39,9 @@ impl<'a> Restored<'a> {
     pub fn new(
         original: &'a Outline,
         output: &'a Outline,
-        respelling: Respelling,
+        respelt: Option<usize>,
     ) -> Result<Self, Node<'a>> {
-        let mut restored = Self { original, output, respelling, edits: BTreeMap::new() };
+        let mut restored = Self { original, output, respelt, edits: BTreeMap::new() };
         // Backwards, since a minifier may copy one stub into the arguments of another.
         for marker in output.nodes().rev() {
             if let Some(part) = marked_part(marker.word()).map(|part| original.node(part)) {
@@ -95,21 +99,14 @@ impl<'a> Restored<'a> {
 
     /// An expression that gives `target` the name of `part`, if `stub` has another.
     fn naming(&self, part: Node, stub: Node, target: &str) -> Option<String> {
-        let name = runtime_name(part)?;
-        let is_wanted =
-            runtime_name(stub) != Some(name) && self.respelling.name != Some(part.index());
-        is_wanted.then(|| format!("{DEFINE}({target}, \"name\", {{ value: \"{name}\" }})"))
+        let name = runtime_name(part).filter(|name| runtime_name(stub) != Some(name))?;
+        Some(naming(target, name))
     }
 
-    /// A declared function can be used from the start of its block.
     fn name_declaration(&mut self, part: Node, stub: Node) -> Option<()> {
         let naming = self.naming(part, stub, stub.child(Role::Name)?.text())?;
-        let is_exported =
-            matches!(stub.parent().kind(), NodeKind::Export | NodeKind::ExportDefault);
-        let block = if is_exported { stub.parent().parent() } else { stub.parent() };
-        let first =
-            block.children_in(Role::Statement).find(|it| it.kind() != NodeKind::Directive)?;
-        self.edit(first.start()..first.start(), &format!(";{naming};"));
+        let start = start_of_block(stub)?;
+        self.edit(start..start, &format!(";{naming};"));
         Some(())
     }
 
@@ -126,7 +123,7 @@ impl<'a> Restored<'a> {
                 .insert(old.binding()?.id, if is_private { new.child(Role::Key)? } else { *new });
         }
         let taken: FxHashSet<&str> = marker.subtree().map(Node::text).collect();
-        let respells = self.respelling.text == Some(hidden.part.index());
+        let respells = self.respelt == Some(hidden.part.index());
         let parameters = hidden.part.child(Role::Parameters).filter(|_| respells);
 
         let mut edits = Vec::new();

@@ -6,18 +6,28 @@ use anyhow::{Result, bail};
 const MAX_NEEDED: usize = 6;
 
 /// Whether the thing happens with just these items.
-pub type Happens<'a> = dyn FnMut(&[usize]) -> Result<bool> + 'a;
+pub type Happens<'a, T> = dyn FnMut(&[T]) -> Result<bool> + 'a;
+
+/// Only the likely ones of `all`, if they are few and it happens with them alone.
+pub fn preferring<T: Copy>(
+    all: Vec<T>,
+    is_likely: impl Fn(&T) -> bool,
+    happens: &mut Happens<T>,
+) -> Result<Vec<T>> {
+    let likely = Vec::from_iter(all.iter().copied().filter(is_likely));
+    Ok(if 2 * likely.len() < all.len() && happens(&likely)? { likely } else { all })
+}
 
 /// Some of `candidates` with which it happens, and without any one of which it does not. It is
 /// known to happen with them all.
 ///
 /// Each round finds the shortest prefix with which it happens, whose last item must be needed.
 /// `belongs_with` guesses which items are needed together, and only saves questions.
-pub fn needed(
-    candidates: &[usize],
-    belongs_with: &dyn Fn(usize, &[usize]) -> Vec<usize>,
-    happens: &mut Happens,
-) -> Result<Vec<usize>> {
+pub fn needed<T: Copy + Ord>(
+    candidates: &[T],
+    belongs_with: &dyn Fn(T, &[T]) -> Vec<T>,
+    happens: &mut Happens<T>,
+) -> Result<Vec<T>> {
     let (mut kept, mut candidates) = (Vec::new(), candidates.to_vec());
     loop {
         let (mut shortest, mut longest) = (usize::from(!kept.is_empty()), candidates.len());

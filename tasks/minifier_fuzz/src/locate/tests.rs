@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::restore::{Respelling, Restored};
+use super::restore::Restored;
 use super::{hide, parts};
 use crate::case::{Case, Goal, Options};
 use crate::engine::{Engine, Program, QuickJs, Run};
@@ -42,7 +42,7 @@ fn partly_minified(outline: &Outline, hidden: &BTreeSet<usize>) -> String {
     let minified = Embedded::default().minify(&Request::new(&case, Duration::ZERO)).unwrap();
     let Minified::Output { code, .. } = minified else { panic!("{minified:?}") };
     let output = Outline::parse(&code, Goal::Script).unwrap();
-    Restored::new(outline, &output, Respelling::default()).ok().unwrap().text(output.root())
+    Restored::new(outline, &output, None).ok().unwrap().text(output.root())
 }
 
 #[test]

@@ -1,25 +1,22 @@
-//! Making versions of the file with only some parts minified, and asking the test about them.
+//! Making versions of the chunks with only some parts minified, and asking the test about them.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::chunks::{Chunks, Part};
 use super::hide::hide;
 use super::parts::{display_name, line};
-use super::restore::{Respelling, Restored};
-use super::user_test::{TestResult, UserTest};
+use super::restore::Restored;
+use super::scratch::Snapshot;
+use super::user_test::{Files, TestResult, UserTest, flaky};
+use super::{Task, Toolchain};
 use crate::case::{Case, Options};
-use crate::minifier::{Minified, Minifier, Request};
-use crate::progress::announce;
+use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::syntax::{self, Outline};
-use crate::verdict::bad_input;
-
-/// A test that takes this many times as long as it does unminified has hung.
-const HANG_FACTOR: u32 = 10;
-const SHORTEST_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The minifier made nothing that could be tested.
 #[derive(Debug)]
@@ -31,153 +28,161 @@ impl std::fmt::Display for BadOutput {
     }
 }
 
-/// One version of the file.
+/// One version of the chunks.
 #[derive(Debug, Clone)]
 pub struct Version {
-    pub hidden: BTreeSet<usize>,
+    pub hidden: BTreeSet<Part>,
     pub options: Options,
-    pub respelling: Respelling,
+    /// A hidden function whose parameters are renamed and whose comments are removed.
+    pub respelt: Option<Part>,
 }
 
 impl Version {
-    pub fn hiding(&self, parts: impl IntoIterator<Item = usize>) -> Self {
+    pub fn hiding(&self, parts: impl IntoIterator<Item = Part>) -> Self {
         let mut version = self.clone();
         version.hidden.extend(parts);
         version
     }
+
+    pub fn with_options(&self, options: Options) -> Self {
+        Self { options, ..self.clone() }
+    }
+
+    fn hidden_in(&self, chunk: usize) -> BTreeSet<usize> {
+        let root = |chunk| Part { chunk, node: 0 };
+        self.hidden.range(root(chunk)..root(chunk + 1)).map(|part| part.node).collect()
+    }
 }
 
 pub struct Trials<'a> {
-    case: &'a Case,
-    outline: &'a Outline,
+    pub chunks: &'a Chunks,
+    pub family: Family,
+    /// The version in which nothing is hidden.
+    pub whole: Version,
+    state: &'a Snapshot,
+    test: &'a mut UserTest,
     minifier: Box<dyn Minifier>,
     minifier_timeout: Duration,
-    test: UserTest,
-    /// Whether the test failed, by the hash of the text.
-    answers: FxHashMap<u128, bool>,
+    /// The minifier's outputs. Most chunks are the same from one version to the next.
+    outputs: FxHashMap<(usize, BTreeSet<usize>, Options), String>,
+    /// Whether the test failed, by the hash of each chunk.
+    answers: FxHashMap<Vec<u128>, bool>,
     /// Then a version fails if its output does not parse either, and no test is needed.
     output_is_invalid: bool,
-    pub runs: usize,
+}
+
+fn hashes(files: &Files) -> Vec<u128> {
+    files.iter().map(|(_, contents)| xxh3_128(contents)).collect()
 }
 
 impl<'a> Trials<'a> {
+    /// The test is known to pass on `state`, which has the chunks as they are.
     pub fn new(
-        case: &'a Case,
-        outline: &'a Outline,
-        minifier: Box<dyn Minifier>,
-        minifier_timeout: Duration,
-        test: UserTest,
-    ) -> Self {
-        let answers = FxHashMap::default();
-        let output_is_invalid = false;
-        Self {
-            case,
-            outline,
-            minifier,
-            minifier_timeout,
+        chunks: &'a Chunks,
+        state: &'a Snapshot,
+        test: &'a mut UserTest,
+        Toolchain { minifier, options, .. }: &Toolchain,
+        task: &Task,
+    ) -> Result<Self> {
+        Ok(Self {
+            chunks,
+            family: minifier.family,
+            whole: Version { hidden: BTreeSet::new(), options: options.clone(), respelt: None },
+            state,
             test,
-            answers,
-            output_is_invalid,
-            runs: 0,
-        }
+            minifier: minifier.start()?,
+            minifier_timeout: task.minifier_timeout,
+            outputs: FxHashMap::default(),
+            answers: [(hashes(&chunks.unchanged()), false)].into_iter().collect(),
+            output_is_invalid: false,
+        })
     }
 
-    /// How the test ends with the whole file minified, once it is known to be worth trusting.
-    pub fn first_answers(&mut self, original: &[u8], whole: &Version) -> Result<TestResult> {
-        let started = Instant::now();
-        match self.run(original, "the file as it is")? {
-            TestResult::Passes => {}
-            TestResult::Fails => {
-                let complaint = self.test.complaint();
-                if self.run(original, "the file as it is, again")? == TestResult::Passes {
-                    return Err(flaky("the file as it is"));
-                }
-                return Err(bad_input!(
-                    "the test already fails with the file unminified: {complaint}"
-                ));
-            }
-            TestResult::Hangs => bail!(
-                "the test hangs with the file unminified: it did not end in {} (see --test-timeout)",
-                humantime::format_duration(self.test.timeout)
-            ),
+    /// How the test ends with nothing hidden.
+    pub fn try_all_minified(&mut self) -> Result<TestResult> {
+        let mut files = Files::new();
+        for (at, chunk) in self.chunks.0.iter().enumerate() {
+            let output = self.output(at, &self.whole.clone())?;
+            self.output_is_invalid |= syntax::validate(&output, chunk.outline.goal()).is_err();
+            files.push((&chunk.file, output.into_bytes()));
         }
-        let enough = (started.elapsed() * HANG_FACTOR).max(SHORTEST_TIMEOUT);
-        self.test.timeout = self.test.timeout.min(enough);
-        if self.run(original, "the file as it is, again")? != TestResult::Passes {
-            return Err(flaky("the file as it is"));
-        }
-
-        let output = self.output(whole)?;
-        let result = self.run(output.as_bytes(), "the whole file minified")?;
-        if self.run(output.as_bytes(), "the whole file minified, again")? != result {
-            return Err(flaky("the whole file minified"));
-        }
-        if result == TestResult::Passes
-            && self.run(b"throw new Error('broken on purpose');\n", "the file broken on purpose")?
-                == TestResult::Passes
-        {
-            return Err(bad_input!(
-                "the test passes even when the file only throws, so it does not run the scratch \
-                 copy of it: use paths from the working folder, or $MINIFIER_FUZZ_FILE"
-            ));
-        }
-        self.answers.insert(xxh3_128(output.as_bytes()), result != TestResult::Passes);
-        self.output_is_invalid = syntax::validate(&output, self.case.goal).is_err();
+        let result = self.test.run_twice(self.state, &files, "everything minified")?;
+        self.answers.insert(hashes(&files), result != TestResult::Passes);
         Ok(result)
     }
 
-    fn run(&mut self, contents: &[u8], what: &str) -> Result<TestResult> {
-        let result = self.test.run(contents)?;
-        self.runs += 1;
-        announce(&format!("test run {}: {result} with {what}", self.runs));
-        Ok(result)
-    }
-
-    /// What the minifier prints, with stubs for the hidden parts.
-    pub fn output(&mut self, version: &Version) -> Result<String> {
-        let case = self.case.with_source(&hide(self.outline, &version.hidden));
-        let case = Case { options: version.options.clone(), ..case };
+    /// What the minifier prints for a chunk, with stubs for the hidden parts.
+    pub fn output(&mut self, chunk: usize, version: &Version) -> Result<String> {
+        let key = (chunk, version.hidden_in(chunk), version.options.clone());
+        if let Some(output) = self.outputs.get(&key) {
+            return Ok(output.clone());
+        }
+        let (outline, options) = (&self.chunks.0[chunk].outline, version.options.clone());
+        let (source, goal) = (hide(outline, &key.1), outline.goal());
+        let case = Case { source, goal, options, ..Case::default() };
         let cause = match self.minifier.minify(&Request::new(&case, self.minifier_timeout))? {
-            Minified::Output { code, .. } => return Ok(code),
+            Minified::Output { code, .. } => {
+                return Ok(self.outputs.entry(key).or_insert(code).clone());
+            }
             Minified::Rejected(cause) | Minified::Crashed(cause) => cause,
             Minified::Hung => "it hangs".to_owned(),
         };
-        let cause = cause.lines().next().unwrap_or_default();
-        if version.hidden.is_empty() {
-            bail!(BadOutput(format!(
-                "the minifier gives no output to test ({cause}); `reduce` finds out why"
-            )));
-        }
-        bail!(BadOutput(format!(
-            "the minifier gives no output once parts of the file are left out ({cause})"
-        )))
+        let (file, cause) =
+            (self.chunks.0[chunk].file.display(), cause.lines().next().unwrap_or_default());
+        bail!(BadOutput(match key.1.is_empty() {
+            true =>
+                format!("the minifier gives no output for {file} ({cause}); `reduce` finds out why"),
+            false =>
+                format!("the minifier gives no output once parts of {file} are left out ({cause})"),
+        }))
     }
 
-    /// The text to test, or none if the output is invalid as that of the whole file is.
-    fn text(&mut self, version: &Version) -> Result<Option<String>> {
-        let output = self.output(version)?;
-        let parsed = Outline::parse_valid(&output, self.case.goal);
-        let output = match parsed {
-            Err(_) if self.output_is_invalid => return Ok(None),
-            Err(error) => {
-                bail!(BadOutput(format!(
-                    "the output is invalid once parts of the file are left out: {error}"
-                )))
+    /// The size of all chunks together under `options`.
+    pub fn bytes(&mut self, options: &Options) -> Result<u64> {
+        let version = self.whole.with_options(options.clone());
+        (0..self.chunks.0.len()).map(|chunk| Ok(self.output(chunk, &version)?.len() as u64)).sum()
+    }
+
+    /// The files to test, or none if an output is invalid as it is with nothing hidden.
+    fn files(&mut self, version: &Version) -> Result<Option<Files<'a>>> {
+        let mut files = self.chunks.unchanged();
+        for (at, chunk) in self.chunks.0.iter().enumerate() {
+            let (hidden, goal) = (version.hidden_in(at), chunk.outline.goal());
+            if hidden.contains(&0) {
+                continue;
             }
-            Ok(output) => output,
-        };
-        let text = self.restore(&output, version)?.text(output.root());
-        // Otherwise a fault of this tool would be blamed on a function.
-        syntax::validate(&text, self.case.goal)
-            .map_err(|error| anyhow!("the partly minified file is invalid: {error}"))?;
-        Ok(Some(text))
+            let output = self.output(at, version)?;
+            if hidden.is_empty() && !self.output_is_invalid {
+                files[at].1 = output.into_bytes();
+                continue;
+            }
+            let output = match Outline::parse_valid(&output, goal) {
+                Err(_) if self.output_is_invalid => return Ok(None),
+                Err(error) => bail!(BadOutput(format!(
+                    "the output is invalid once parts of the code are left out: {error}"
+                ))),
+                Ok(output) => output,
+            };
+            let text = self.restore(at, &output, version)?.text(output.root());
+            // Otherwise a fault of this tool would be blamed on a function.
+            syntax::validate(&text, goal)
+                .map_err(|error| anyhow!("the partly minified code is invalid: {error}"))?;
+            files[at].1 = text.into_bytes();
+        }
+        Ok(Some(files))
     }
 
-    pub fn restore<'b>(&self, output: &'b Outline, version: &Version) -> Result<Restored<'b>>
+    pub fn restore<'b>(
+        &self,
+        chunk: usize,
+        output: &'b Outline,
+        version: &Version,
+    ) -> Result<Restored<'b>>
     where
         'a: 'b,
     {
-        Restored::new(self.outline, output, version.respelling).map_err(|part| {
+        let respelt = version.respelt.filter(|it| it.chunk == chunk).map(|it| it.node);
+        Restored::new(&self.chunks.0[chunk].outline, output, respelt).map_err(|part| {
             let (name, line) = (display_name(part), line(part));
             anyhow!("this minifier cannot be kept away from {name} at line {line}")
         })
@@ -185,7 +190,7 @@ impl<'a> Trials<'a> {
 
     /// An old release refuses the options that it lacks.
     pub fn accepts(&mut self, options: &Options) -> Result<bool> {
-        let case = Case { options: options.clone(), ..self.case.with_source("0") };
+        let case = Case { source: "0".to_owned(), options: options.clone(), ..Case::default() };
         let minified = self.minifier.minify(&Request::new(&case, self.minifier_timeout))?;
         Ok(matches!(minified, Minified::Output { .. }))
     }
@@ -199,26 +204,28 @@ impl<'a> Trials<'a> {
     }
 
     pub fn fails(&mut self, version: &Version, what: &str) -> Result<bool> {
-        let Some(text) = self.text(version)? else { return Ok(true) };
-        let hash = xxh3_128(text.as_bytes());
-        if let Some(fails) = self.answers.get(&hash) {
+        self.files(version)?.map_or(Ok(true), |files| self.fails_on(&files, what))
+    }
+
+    pub fn fails_on(&mut self, files: &Files, what: &str) -> Result<bool> {
+        if let Some(fails) = self.answers.get(&hashes(files)) {
             return Ok(*fails);
         }
-        let fails = self.run(text.as_bytes(), what)? != TestResult::Passes;
-        self.answers.insert(hash, fails);
+        let fails = self.test.run(self.state, files, what)? != TestResult::Passes;
+        self.answers.insert(hashes(files), fails);
         Ok(fails)
     }
 
     /// Runs the test anew, since a search that trusts one wrong answer blames the wrong function.
     pub fn confirm(&mut self, version: &Version, fails: bool, what: &str) -> Result<()> {
-        let Some(text) = self.text(version)? else { return Ok(()) };
-        if (self.run(text.as_bytes(), what)? != TestResult::Passes) != fails {
+        self.files(version)?.map_or(Ok(()), |files| self.confirm_on(&files, fails, what))
+    }
+
+    pub fn confirm_on(&mut self, files: &Files, fails: bool, what: &str) -> Result<()> {
+        if (self.test.run(self.state, files, what)? != TestResult::Passes) != fails {
             return Err(flaky(what));
         }
+        self.answers.insert(hashes(files), fails);
         Ok(())
     }
-}
-
-fn flaky(what: &str) -> anyhow::Error {
-    anyhow!("the test is flaky: its answers disagree for {what}")
 }

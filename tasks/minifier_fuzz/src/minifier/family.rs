@@ -122,12 +122,20 @@ impl Family {
                 extras: TERSER_EXTRAS,
             },
             Self::Swc => Row {
-                packages: &[package!(
-                    "swc",
-                    "@swc/core",
-                    "import { minifySync } from \"@swc/core\";\n\
+                packages: &[
+                    package!(
+                        "swc",
+                        "@swc/core",
+                        "import { minifySync } from \"@swc/core\";\n\
                      const { code } = minifySync(source, OPTIONS);"
-                )],
+                    ),
+                    package!(
+                        "rspack",
+                        "@rspack/core",
+                        "import { experiments } from \"@rspack/core\";\n\
+                     const { code } = experiments.swc.minifySync(source, OPTIONS);"
+                    ),
+                ],
                 repository: "swc-project/swc",
                 dialect: Dialect::Swc,
                 // Its manual has Terser's rule for getters, but those in literals are fixed as bugs.

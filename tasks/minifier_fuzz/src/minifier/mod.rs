@@ -17,6 +17,7 @@ mod stamp;
 mod switches;
 
 pub use family::{Family, Package};
+pub use install::latest;
 pub use interface::{Block, Minified, Minifier, Place, Request};
 pub use native::as_javascript;
 pub use oxc::Embedded;

@@ -44,7 +44,9 @@ fn play(role: &str) -> Result<()> {
             })
         }
         DEPTH_ROLE => serve(|(source, goal): (String, Goal)| {
-            let _ = syntax::validate(&source, goal);
+            if syntax::validate(&source, goal).is_err() {
+                let _ = syntax::compile(&source, "".as_ref());
+            }
             Ok(())
         }),
         _ => bail!("unknown role {role}"),

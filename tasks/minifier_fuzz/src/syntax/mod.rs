@@ -1,6 +1,7 @@
 //! Reading JavaScript. With `minifier::oxc`, this is the only code that names oxc's crates.
 
 mod bindings;
+mod compile;
 mod constructs;
 mod counters;
 mod edition;
@@ -23,6 +24,7 @@ mod suite;
 mod top_level;
 
 pub use self::bindings::declarer;
+pub use self::compile::compile;
 pub use self::constructs::{
     BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Relevance, construct, features, is_constant,
 };
@@ -44,7 +46,7 @@ pub use self::probes::instrument;
 pub use self::quirks::{quickjs_is_unreliable, v8_is_unreliable};
 pub use self::scan::quoted_texts;
 pub use self::sites::{Site, sites};
-pub use self::source_map::check_source_map;
+pub use self::source_map::{Mapping, check_source_map, read_mappings};
 pub use self::splice::spliced;
 pub use self::suite::{SuiteCase, read_suite};
 pub use self::top_level::{TopLevel, host_needs, is_supplied, top_level};

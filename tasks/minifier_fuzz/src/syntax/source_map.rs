@@ -1,4 +1,4 @@
-//! Checking a source map against the two texts that it joins.
+//! Reading a source map, and checking one against the two texts that it joins.
 
 use oxc_sourcemap::SourceMap;
 use rustc_hash::FxHashMap;
@@ -6,6 +6,35 @@ use rustc_hash::FxHashMap;
 use super::bindings::declarer;
 use super::outline::{Node, NodeKind, Outline};
 use crate::case::Goal;
+
+/// A place in generated text, and the line of a source that it came from. All count from 0.
+pub struct Mapping {
+    pub offset: usize,
+    pub source: usize,
+    pub line: usize,
+}
+
+/// A source's name, and its text if the map has that.
+type Source = (String, Option<String>);
+
+/// The sources of `map`, and its mappings in the order of `generated`.
+pub fn read_mappings(map: &str, generated: &str) -> Option<(Vec<Source>, Vec<Mapping>)> {
+    let (map, lines) = (SourceMap::from_json_string(map).ok()?, Lines::of(generated, &['\n']));
+    let root = map.get_source_root().filter(|it| !it.is_empty());
+    let root = root.map(|it| format!("{}/", it.trim_end_matches('/'))).unwrap_or_default();
+    let sources = Vec::from_iter(map.get_sources().zip(0..).map(|(name, id)| {
+        (format!("{root}{name}"), map.get_source_content(id).map(str::to_owned))
+    }));
+    let mut mappings = Vec::from_iter(map.get_tokens().filter_map(|token| {
+        Some(Mapping {
+            offset: lines.offset(token.get_dst_line(), token.get_dst_col())?,
+            source: Some(token.get_source_id()? as usize).filter(|it| *it < sources.len())?,
+            line: token.get_src_line() as usize,
+        })
+    }));
+    mappings.sort_by_key(|it| it.offset);
+    Some((sources, mappings))
+}
 
 /// Checks that `map` decodes, points inside both texts and gives each renamed variable its original
 /// name. An error reads `cause: details`, and the cause has no positions in it.

@@ -69,16 +69,33 @@ fn utf_16_and_standard_input_are_read() {
 }
 
 #[test]
-fn typescript_and_jsx_are_named_and_counted() {
+fn typescript_and_jsx_are_compiled_and_folders_are_read() {
     let sandbox = Sandbox::with(&[
-        ("in/a.ts", "let a: number = 1;"),
-        ("in/b.js", "export default <p>text</p>;"),
+        (
+            "in/a.ts",
+            "import { Sign, type Kind } from './e.js'; export const a = (): Kind => Sign.Up === 1;",
+        ),
+        ("in/b.js", "export default () => <p title={-0}>text</p>;"),
         ("in/c.d.ts", "declare let a: number;"),
-        ("in/d.js", "1"),
-        ("in/e.js", "2"),
+        ("in/d.tsx", "export const D = <T,>(it: T) => <>{it}</>;"),
+        ("in/e.ts", "export enum Sign { Up = 1 } export type Kind = boolean;"),
+        ("in/types.ts", "export interface Box { size: number }"),
+        ("bad.ts", "let a: = 1;"),
     ]);
-    sandbox.run("check in/a.ts").assert_error(2, "it is TypeScript");
-    sandbox.run("check in/b.js").assert_error(2, "it is JSX");
-    let summary = sandbox.json("--corpus in", 0);
-    assert_eq!([&summary["cases"], &summary["reasons"]["skipped"]["TypeScript or JSX"]], [4, 2]);
+    let wrong = "--minifier 'cmd:sed s/-0/0/;s/===/!==/' --no-shrink --engine quickjs";
+    let results = &sandbox.json(&format!("check in {wrong}"), 1)["results"];
+    assert_eq!(column(results, "case"), ["in/a.ts", "in/b.js", "in/d.tsx", "in/e.ts"]);
+    assert_eq!(column(results, "verdict"), ["failed", "failed", "equivalent", "equivalent"]);
+    assert_eq!(sandbox.json("--corpus in --out right", 0)["equivalent"], 4);
+    sandbox.run("check bad.ts").assert_error(2, "not valid TypeScript");
+    sandbox.run("reduce in").assert_error(2, "it is a folder");
+}
+
+#[test]
+fn a_corpus_whose_bytes_were_mostly_skipped_is_no_pass() {
+    let large = format!("/* {} */ document.title = 1;", "x".repeat(3000));
+    let small = "console.log(1);";
+    let sandbox = Sandbox::with(&[("in/a.js", small), ("in/b.js", small), ("in/c.js", &large)]);
+    let text = sandbox.run("--corpus in").text(3);
+    assert!(text.contains("99.0% of the bytes went unchecked"), "{text}");
 }

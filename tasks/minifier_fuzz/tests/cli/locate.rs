@@ -72,7 +72,7 @@ fn a_test_that_cannot_lead_anywhere_gets_a_clear_answer() {
         (
             "echo Error: no database; false",
             2,
-            "already fails with the file unminified: Error: no database",
+            "already fails with nothing minified: Error: no database",
         ),
         ("grep console a.js", 0, "passes with a.js minified"),
         ("true", 2, "does not run the scratch copy"),

@@ -89,9 +89,15 @@ impl Scratch {
         self.tree.paths.copy_of(real)
     }
 
-    /// A place for a file that commands do not see.
-    pub fn beside(&self, name: &str) -> PathBuf {
-        self.own.join(name)
+    /// Where `path` is in the real project, if it is in the copy.
+    pub fn real_of(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.tree.paths.mirror)
+            .map_or(path.to_owned(), |it| Path::new("/").join(it))
+    }
+
+    /// The copy as it is now.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.tree.snapshot()
     }
 
     /// The project as it was copied.
@@ -113,7 +119,7 @@ impl Scratch {
 
     /// Runs a shell command in the copy, and then ends whatever it left running.
     pub fn run(&mut self, command: &str, timeout: Duration) -> Result<Ended> {
-        let log = self.beside("output");
+        let log = self.own.join("output");
         let succeeded = self.keeper.run(&Order {
             command: self.tree.paths.redirect(command)?,
             folder: self.working_folder.clone().into(),

@@ -33,6 +33,12 @@ enum Origin {
 #[derive(Clone, Default)]
 pub struct Snapshot(Rc<BTreeMap<PathBuf, Origin>>);
 
+impl Snapshot {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.keys()
+    }
+}
+
 /// Enough to tell whether a command changed an entry.
 type Stamp = (u32, u64, i64, i64);
 
@@ -120,6 +126,29 @@ impl Tree {
             entries.insert(self.paths.copy_of(real), origin);
         }
         Ok(links)
+    }
+
+    /// Keeps aside whatever has been written.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        let (aside, mut entries) = (tempfile::tempdir_in(&self.own)?.keep(), BTreeMap::new());
+        for entry in WalkDir::new(&self.paths.mirror).min_depth(1) {
+            let path = entry?.into_path();
+            let metadata = fs::symlink_metadata(&path)?;
+            let origin = match self.made.get(&path) {
+                Some((origin, then)) if *then == stamp(&metadata) => origin.clone(),
+                _ if metadata.is_dir() => Origin::Folder,
+                _ if metadata.is_symlink() => Origin::Link(fs::read_link(&path)?),
+                _ if metadata.is_file() => {
+                    let kept = aside.join(entries.len().to_string());
+                    fs::copy(&path, &kept)?;
+                    Origin::File(kept)
+                }
+                _ => continue,
+            };
+            self.made.insert(path.clone(), (origin.clone(), stamp(&metadata)));
+            entries.insert(path, origin);
+        }
+        Ok(Snapshot(entries.into()))
     }
 
     pub fn restore(&mut self, Snapshot(wanted): &Snapshot) -> Result<()> {
