@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { serve } from "./channel.js";
+import { withSwitches } from "./switches.js";
 
 /**
  * @typedef {object} Request
@@ -14,6 +15,7 @@ import { serve } from "./channel.js";
  * @property {string[]} patterns JSON pointers to the options where a string is a regular expression.
  * @property {boolean} source_map
  * @property {boolean} bundles Whether the package's bundler is to run.
+ * @property {number[]} [forced] For a copy with switches, the branches to force.
  */
 /** @typedef {(request: Request) => Promise<{code: string, map?: unknown}>} Minify */
 
@@ -82,7 +84,10 @@ export function serveMinifier(start, channel = serve) {
     try {
       const minify = await start();
       await answerWith(minify, { source: "", goal: "script", options: {}, patterns: [], source_map: false, bundles: false });
-      return (request) => answerWith(minify, request).catch(explain);
+      return (request) => {
+        const answer = () => answerWith(minify, request).catch(explain);
+        return request.forced ? withSwitches(request.forced, answer) : answer();
+      };
     } catch (/** @type {any} */ error) {
       const cause = String(error?.message ?? error).split(/\n|\. /)[0];
       const advice = wantedVersion

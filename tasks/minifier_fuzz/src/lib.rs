@@ -32,6 +32,8 @@ mod oracle;
 
 mod reduce;
 
+mod cure;
+
 mod triage;
 
 mod findings;

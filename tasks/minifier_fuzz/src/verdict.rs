@@ -56,6 +56,11 @@ impl FailureKind {
         )
     }
 
+    /// Whether the program alone decides it, so that other programs tell anything about it.
+    pub fn is_of_the_text(self) -> bool {
+        !matches!(self, Self::Nondeterminism | Self::StaleState)
+    }
+
     /// Whether it takes an engine to see this in an output.
     pub fn needs_engine(self) -> bool {
         self.is_behaviour() || self == Self::InvalidOutput

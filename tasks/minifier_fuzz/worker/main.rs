@@ -5,9 +5,9 @@
 #![allow(dead_code)]
 
 mod case;
-#[cfg(feature = "coverage")]
-mod coverage;
 mod package;
+#[cfg(feature = "switches")]
+mod switches;
 
 mod minifier {
     pub mod interface;
@@ -37,17 +37,16 @@ use minifier::{Minifier, Request};
 /// Speaks the protocol of the fuzzer's `process/server.rs`.
 fn main() -> anyhow::Result<()> {
     let mut oxc = minifier::oxc::Embedded::default();
-    #[cfg(feature = "coverage")]
-    let mut recorder = coverage::Recorder::default();
     let mut channel = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
     writeln!(channel, "\"ready\"")?;
     for line in BufReader::new(channel.try_clone()?).lines() {
-        #[cfg(not(feature = "coverage"))]
+        #[cfg(not(feature = "switches"))]
         let answer = oxc.minify(&serde_json::from_str::<Request>(&line?)?)?;
-        #[cfg(feature = "coverage")]
+        #[cfg(feature = "switches")]
         let answer = {
-            let requests: Vec<Request> = serde_json::from_str(&line?)?;
-            recorder.record(&requests, |request| drop(oxc.minify(request)))
+            let (request, forced): (Request, Vec<u32>) = serde_json::from_str(&line?)?;
+            let (minified, taken) = switches::with_switches(&forced, || oxc.minify(&request));
+            (minified?, taken)
         };
         let mut reply = serde_json::to_vec(&answer)?;
         reply.push(b'\n');

@@ -1,13 +1,12 @@
 #!/bin/sh
-# Stable cargo has no flags for single packages, so this adds LLVM's coverage hooks to those
-# that the profile gives debug information.
-case " $* " in
-*" debuginfo=1 "*)
-  exec "$@" -Cpasses=sancov-module \
-    -Cllvm-args=-sanitizer-coverage-level=3 \
-    -Cllvm-args=-sanitizer-coverage-prune-blocks=0 \
-    -Cllvm-args=-sanitizer-coverage-trace-pc-guard \
-    -Cllvm-args=-sanitizer-coverage-pc-table
-  ;;
-esac
-exec "$@"
+# Cargo cannot be told to read a crate from elsewhere, so this gives rustc the copy that has
+# switches, if there is one beside this script.
+copy=$(dirname "$0")/switched/$CARGO_PKG_NAME/src/lib.rs
+[ -f "$copy" ] || exec "$@"
+for argument; do
+  shift
+  case $argument in */lib.rs) argument=$copy ;; esac
+  set -- "$@" "$argument"
+done
+case " $* " in *" --cap-lints "*) exec "$@" ;; esac
+exec "$@" --cap-lints allow

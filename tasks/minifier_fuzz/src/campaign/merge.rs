@@ -72,14 +72,13 @@ fn join_findings(
     let plan = &shards[0].1.plan;
     let earliest = earliest_findings(shards.iter().flat_map(|(_, shard)| &shard.findings));
     let (mut ids, mut doubtful) = (vec![BTreeMap::new(); shards.len()], Vec::new());
-    let has_others = into.all()?.iter().any(|it| it.witness.family == plan.family);
     for (index, (folder, shard)) in shards.iter().enumerate() {
         let store = Store::open(folder)?;
         for id in shard.findings.keys().filter(|id| plan.shrink || earliest.contains(id)) {
             // A person may have deleted it.
             let Some(finding) = store.find(&store.canonical(id.clone()))? else { continue };
             match into.find(&into.canonical(finding.id.clone()))? {
-                Some(stored) if stored.holds(&finding.witness.case) && finding.is_known() => {
+                Some(stored) if stored.holds(&finding.witness) && finding.is_known() => {
                     ids[index].insert(id.clone(), join(into, stored.id, finding)?);
                 }
                 _ => doubtful.push((index, id, finding)),
@@ -88,7 +87,7 @@ fn join_findings(
     }
     // Shards come from other machines too, and must not choose what runs on this one.
     let name = named.or(MinifierSpec::is_published(&plan.minifier).then_some(&plan.minifier));
-    let runs = plan.shrink && !doubtful.is_empty() && (has_others || named.is_some());
+    let runs = plan.shrink && !doubtful.is_empty();
     if let Some(minifier) = name.filter(|_| runs).map(MinifierSpec::resolve).transpose()? {
         let (known, plan) = (
             KnownBugs::new(into, None),
@@ -98,7 +97,7 @@ fn join_findings(
             let (index, id, finding) = &doubtful[task as usize];
             let here = known.identify(&mut job.triager, finding.witness.clone())?;
             let here = join(into, here.id, finding.clone())?;
-            known.note_regression(&here, &minifier)?;
+            into.update(&here, |it| it.note_regression(&minifier))?;
             Ok(Some((*index, (*id).clone(), here)))
         };
         let keep = |(index, id, here): (usize, _, _)| {
@@ -110,8 +109,8 @@ fn join_findings(
         return Ok(ids);
     }
     for (index, id, finding) in doubtful {
-        let is_same =
-            |it: &Finding| it.was_seen_as(&finding.witness) || it.has_record_of(&finding.witness);
+        // No cure can be tried, so only the very same failure is the same.
+        let is_same = |it: &Finding| it.holds(&finding.witness);
         ids[index].insert(id.clone(), join(into, into.free_id(&finding.id, is_same)?, finding)?);
     }
     Ok(ids)
@@ -124,7 +123,8 @@ fn join(into: &Store, id: String, finding: Finding) -> Result<String> {
             stored.clone_from(&finding);
         }
         stored.regressions.extend(finding.regressions.iter().cloned());
-        finding.witnesses().for_each(|witness| stored.offer(witness));
+        stored.offer_input(&finding.witness);
+        finding.witnesses().for_each(|witness| stored.add_variant(witness));
         if stored.reproduction().is_none() && !stored.is_known() {
             stored.reproduction.clone_from(&finding.reproduction);
         }

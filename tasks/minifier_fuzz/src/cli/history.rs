@@ -31,15 +31,14 @@ pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Outco
     let selection = Selection::fetch(plan.family, range)?;
     let bar = progress_bar(selection.versions.len() as u64)?;
     let (numbers, jobs) = (cases.numbers(&source, false), common.jobs());
-    let history = History { plan: &plan, source: &source, numbers, jobs };
-    let sweep = history.sweep(&selection.versions, |version| {
+    let history = History { plan: &plan, source: &source, numbers, jobs, store: &store };
+    let sweep = history.sweep(&selection, |version| {
         bar.set_message(version.to_string());
         bar.inc(1);
     })?;
     drop(bar);
 
-    let findings =
-        sweep.bugs.iter().map(|bug| bug.store(&selection, &store)).collect::<Result<Vec<_>>>()?;
+    let findings = Vec::from_iter(sweep.bugs.iter().map(|bug| bug.finding.clone()));
     let changes: Vec<ReleaseChanges> = sweep
         .ran
         .iter()

@@ -12,7 +12,7 @@ use super::{Outcome, print, print_json};
 use crate::corpus::{DepthProbe, read_program};
 use crate::findings::{KnownBugs, Store};
 use crate::runner::{Runner, Tally};
-use crate::triage::{Blame, Origin};
+use crate::triage::Origin;
 
 pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
     let case = read_program(file, &common.options(), &mut DepthProbe::new())?;
@@ -24,7 +24,9 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
         let triager = &mut job.triager;
         let examined = triager.examine(case.clone(), &name)?;
         let Some(witness) = examined.witness else { return Ok((examined.verdict, None)) };
-        let (shown, simplest) = triager.shrink_as_given(&witness, by_extension)?;
+        let (mut shown, simplest) = triager.shrink_as_given(&witness, by_extension)?;
+        shown.blame =
+            (common.json && shown.reduced).then(|| triager.blame_alone(&shown)).transpose()?;
         let place = |witness| {
             if common.out.is_some() {
                 store.get(&known.file(triager, witness)?)
@@ -50,7 +52,7 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
         print_json(&json!({
             "verdict": "failed", "id": finding.id, "kind": shown.failure.kind, "stage": simplest.stage(),
             "flags": shown.case.options.flags(), "source": shown.case.source,
-            "minified": shown.failure.minified, "blame": Blame::of_witnesses([&shown]),
+            "minified": shown.failure.minified, "blame": shown.blame.clone().unwrap_or_default(),
         }))?;
     } else {
         let cut_short = if shown.reduced { "" } else { "; the reduction was cut short" };

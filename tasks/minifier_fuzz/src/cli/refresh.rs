@@ -8,12 +8,13 @@ use serde_json::json;
 
 use super::arguments::Common;
 use super::{Outcome, print, print_json};
+use crate::cure::Cure;
 use crate::findings::{Finding, Reproduction, Store};
 use crate::minifier::MinifierSpec;
 use crate::process::{Node, interrupted};
 use crate::progress::announce;
 use crate::runner::in_order;
-use crate::triage::{Engines, Origin, Triager};
+use crate::triage::{Engines, Origin, Triager, Witness};
 use crate::verdict::bad_input;
 
 type Stored = (Store, Finding);
@@ -34,6 +35,7 @@ pub fn refresh(names: &[PathBuf], again: bool, common: &Common) -> Result<Outcom
         }
         chosen.extend(found);
     }
+    find_cures(&chosen, again, common)?;
     let mut by_minifier = BTreeMap::<&str, Vec<&Stored>>::new();
     for stored in chosen.iter().filter(|(_, it)| it.can_be_reproduced() && (again || is_due(it))) {
         by_minifier.entry(stored.1.newest_failing()).or_default().push(stored);
@@ -68,6 +70,46 @@ pub fn refresh(names: &[PathBuf], again: bool, common: &Common) -> Result<Outcom
         incomplete: (!left.is_empty()).then_some("some findings were not reproduced"),
         ..Outcome::default()
     })
+}
+
+/// Diagnoses each witness that has no cure on the build that it is from. With `--minifier`, those
+/// of that minifier are diagnosed there instead, which gives places to a release that has none.
+fn find_cures(chosen: &[Stored], again: bool, common: &Common) -> Result<()> {
+    let given = common.minifier_spec()?;
+    let family = given.map(MinifierSpec::family_of).transpose()?;
+    let mut by_minifier = BTreeMap::<&str, Vec<(&Stored, &Witness)>>::new();
+    for stored in chosen {
+        for witness in stored.1.witnesses().filter(|it| it.reduced) {
+            let other = given.filter(|_| family == Some(witness.family));
+            let lacks = |it: &Cure| other.is_some() && it.conditions.is_none();
+            if (again || witness.cure.as_ref().is_none_or(lacks))
+                && (other.is_some() || MinifierSpec::is_published(&witness.minifier))
+            {
+                let name = other.unwrap_or(&witness.minifier);
+                by_minifier.entry(name).or_default().push((stored, witness));
+            }
+        }
+    }
+    for (name, witnesses) in by_minifier {
+        let minifier = &MinifierSpec::resolve(name)?;
+        let plan = common.plan_for(Origin::Files, minifier);
+        let diagnose = |triager: &mut Triager, task: u64| {
+            let (stored, witness) = witnesses[task as usize];
+            Ok(Some((stored, triager.diagnose_again(witness)?)))
+        };
+        let keep = |((store, finding), diagnosed): (&Stored, Witness)| {
+            store.update(&finding.id, |it| {
+                let mut all = std::iter::once(&mut it.witness).chain(&mut it.variants);
+                if let Some(own) = all.find(|it| it.is_identical(&diagnosed)) {
+                    (own.cure, own.blame) = (diagnosed.cure, diagnosed.blame);
+                }
+            })
+        };
+        let start = || Triager::new(&plan, minifier);
+        in_order(common.jobs(), witnesses.len() as u64, start, diagnose, keep)?;
+        ensure!(!interrupted(), "interrupted");
+    }
+    Ok(())
 }
 
 fn is_due(finding: &Finding) -> bool {

@@ -7,11 +7,10 @@ use strum::Display;
 
 use super::Reproduction;
 use crate::case::Case;
-use crate::syntax::features;
 use crate::triage::Witness;
 
-/// How many witnesses a finding keeps besides its main one.
-const MAX_VARIANTS: usize = 3;
+/// How many witnesses a run adds to a new finding.
+const MAX_VARIANTS: usize = 8;
 
 #[derive(
     Debug,
@@ -79,7 +78,7 @@ pub struct Finding {
     pub regressions: BTreeSet<String>,
     #[serde(flatten)]
     pub witness: Witness,
-    /// Witnesses with other constructs. Should they have another cause, fixing this one exposes them.
+    /// Further witnesses, each with its own cure. Should one have another cause, a fix exposes it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<Witness>,
     /// Read it through [`Self::reproduction`].
@@ -147,33 +146,34 @@ impl Finding {
         std::iter::once(&self.witness).chain(&self.variants)
     }
 
-    pub fn holds(&self, case: &Case) -> bool {
-        self.witnesses().any(|witness| witness.case == *case)
+    /// Whether one of its witnesses is that very failure.
+    pub fn holds(&self, witness: &Witness) -> bool {
+        self.witnesses().any(|it| it.is_identical(witness))
     }
 
-    /// Keeps the best witness of each of a few sets of constructs, whatever order they come in. A
-    /// known finding keeps those it has, as the person who marked it saw them.
-    pub fn offer(&mut self, witness: &Witness) {
-        // Folded duplicates may have taken all the room, and are never dropped.
-        if self.variants.len() >= MAX_VARIANTS
-            && (self.is_known() || !self.triage.duplicates.is_empty())
-        {
+    /// A known finding stays as the person who marked it saw it.
+    pub fn add_variant(&mut self, witness: &Witness) {
+        if self.is_known() || self.holds(witness) || self.variants.len() >= MAX_VARIANTS {
             return;
         }
-        let mut all: Vec<Witness> = self.witnesses().chain([witness]).cloned().collect();
+        let mut variant = witness.clone();
         // The record of which builds fail is about the main witness.
-        let is_settled =
-            self.is_known() || !witness.is_from_build_of(&self.witness) && self.witness.reduced;
-        if !is_settled {
-            all.sort_by(|left, right| left.rank().cmp(&right.rank()));
+        if variant.is_from_build_of(&self.witness) && variant.rank() < self.witness.rank() {
+            std::mem::swap(&mut variant, &mut self.witness);
         }
-        let mut seen = BTreeSet::new();
-        all.retain(|it| {
-            (it.reduced || seen.is_empty()) && seen.insert(features(&it.case.source, it.case.goal))
-        });
-        all.truncate(1 + MAX_VARIANTS);
-        self.variants = all.split_off(1);
-        self.witness = all.remove(0);
+        self.variants.push(variant);
+    }
+
+    /// Keeps the shortest program that it was met in, whatever order they come in.
+    pub fn offer_input(&mut self, Witness { input, origin, edits, .. }: &Witness) {
+        let is_open = !self.is_known() && (self.witness.reduced || self.witness.input == *input);
+        let own = &mut self.witness;
+        let order = |input: &Case, origin: &str| {
+            (input.source.len(), input.source.clone(), origin.to_owned())
+        };
+        if is_open && order(input, origin) < order(&own.input, &own.origin) {
+            (own.input, own.origin, own.edits) = (input.clone(), origin.clone(), edits.clone());
+        }
     }
 
     pub fn count(&self) -> u64 {
@@ -182,6 +182,11 @@ impl Finding {
 
     pub fn is_known(&self) -> bool {
         self.triage.status != Status::New
+    }
+
+    /// Whether nobody has said anything of it, here or in this project.
+    pub fn is_unmarked(&self) -> bool {
+        !self.is_known() && self.triage.published_as.is_none()
     }
 
     /// The status, as lists show it.

@@ -1,253 +1,332 @@
-//! Which stored finding a failure counts under. When in doubt, it is new.
+//! The one rule for what is known: the cures of stored findings make the whole program pass.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::same_cause::{Comparison, Entry, resolve};
-use super::{Finding, Store, published};
+use super::candidate::{Candidate, on};
+use super::catalogue::Catalogue;
+use super::treatment::Treatment;
+use super::{Finding, Store};
 use crate::case::Case;
-use crate::minifier::{Family, MinifierSpec};
-use crate::process::{Phase, measure};
+use crate::minifier::{Branch, MinifierSpec};
+use crate::process::{Phase, interrupted, measure};
 use crate::triage::{Constraints, RightOutput, Triager, Witness};
-use crate::verdict::{Failure, FailureKind, Verdict};
+use crate::verdict::{Failure, Skip, Verdict};
 
-/// One failure in this many is reduced in full even if it is recognised, and so may add a variant.
-const REDUCED_IN_FULL: u64 = 8;
+/// A program that still fails after this many reductions is stored as it is.
+const MAX_ROUNDS: usize = 12;
 
 /// The findings of a store, as they stand on the one build that a run tests.
 pub struct KnownBugs<'a> {
-    store: &'a Store,
-    /// The build that this one is compared with, if the user named one.
-    base: Option<&'a MinifierSpec>,
-    /// Held while a failure is filed, so that two jobs cannot store one cause twice.
-    entries: Mutex<Entries>,
-    /// This project's findings for the minifier under test, once a failure has matched no stored one.
-    published: Mutex<Option<Vec<Entry>>>,
+    catalogue: Catalogue<'a>,
+    /// Held while a bug is stored, so that two jobs cannot store one cause twice.
+    storing: Mutex<()>,
 }
 
-type Entries = BTreeMap<String, Entry>;
+/// What is left of a failure once cures are applied.
+enum Rest {
+    Nothing,
+    Failing(Box<Witness>),
+    Unclear,
+}
 
 impl<'a> KnownBugs<'a> {
+    /// `base` is the build that the user compares this one with.
     pub fn new(store: &'a Store, base: Option<&'a MinifierSpec>) -> Self {
-        Self { store, base, entries: Mutex::default(), published: Mutex::default() }
+        Self { catalogue: Catalogue::new(store, base), storing: Mutex::default() }
     }
 
-    /// Reduces and files `witness`, and returns the findings that it counts under. A generated
-    /// program is reduced only until nothing is left of it but the constructs of a known finding.
+    /// The findings that the failure of `witness.input` counts under. Whatever stored cures leave
+    /// of it is reduced, and stored as new.
     pub fn record(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<String>> {
-        if let Some(id) = self.stored_panic(witness)? {
-            self.note_regression(&id, &triager.minifier)?;
-            return Ok(vec![id]);
+        let mut ids = measure(Phase::Reduce, || self.account_for(triager, witness))?;
+        ids.sort();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    fn account_for(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<String>> {
+        if !witness.failure.kind.is_of_the_text() {
+            let kept = triager.without_needless_imports(witness.clone())?;
+            return Ok(vec![self.file(triager, Witness { reduced: true, ..kept })?]);
         }
-        let shapes = self.recognisable(triager, witness)?;
-        let is_recognised = |it: &Witness| !shapes.is_empty() && shapes.contains(&it.shape_id());
-        let reduced = match shapes.is_empty() {
-            true => self.reduce(triager, witness)?,
-            false => triager.shrink(witness, Constraints::until(&is_recognised))?,
-        };
+        let trial = triager.trial_of_input(&witness.input, &witness.failure)?;
+        let mut treatment = Treatment::new(&witness.input, &witness.failure, trial)?;
+        let candidates = self.catalogue.candidates(triager)?;
+        let whole = treatment.whole(witness);
+        if let Some(same) = candidates.iter().find(|it| it.witness.is_identical(&whole))
+            && same.live(triager)?.is_some()
+        {
+            return Ok(vec![self.catalogue.count_under(triager, same, witness)?]);
+        }
+        treatment.apply_stored(triager, &candidates)?;
+
+        let (mut met, mut avoided) = (Vec::new(), Vec::<Arc<Candidate>>::new());
+        let mut is_cured = false;
+        for _ in 0..MAX_ROUNDS {
+            let rest = match self.rest(triager, &treatment, None, witness)? {
+                Rest::Failing(rest) => rest,
+                rest => {
+                    is_cured = matches!(rest, Rest::Nothing);
+                    break;
+                }
+            };
+            let found = self.reduce_rest(triager, &treatment, None, &rest, &avoided)?;
+            let Some((main, others)) = found.split_first() else {
+                treatment.drop_conditions()?;
+                continue;
+            };
+            met.extend_from_slice(others);
+            let was_avoided = avoided.iter().any(|it| Arc::ptr_eq(it, main));
+            let one = std::slice::from_ref(main);
+            if treatment.apply_stored(triager, one)? || treatment.apply_by_guess(triager, main)? {
+                continue;
+            }
+            // The reduction slid into a bug that is not this program's.
+            avoided.push(Arc::clone(main));
+            if was_avoided || self.catalogue.is_new(main)? || interrupted() {
+                break;
+            }
+        }
         let mut ids = Vec::new();
-        for witness in reduced {
-            if !is_recognised(&witness) {
-                ids.push(self.file(triager, witness)?);
-                continue;
-            }
-            let id = self.identify(triager, witness.clone())?.id;
-            if self.store.find(&id)?.is_some_and(|finding| finding.is_known()) {
-                self.note_regression(&id, &triager.minifier)?;
-                ids.push(id);
-                continue;
-            }
-            for witness in self.reduce(triager, &witness)? {
-                ids.push(self.file(triager, witness)?);
-            }
+        if is_cured {
+            met.extend(self.check_steps(triager, &mut treatment, witness)?);
+        } else {
+            met.extend(treatment.steps.iter().map(|it| Arc::clone(&it.candidate)));
+            let nearest = avoided.last().or(met.last()).map(|it| &**it);
+            ids.push(
+                self.catalogue.keep_whole(&triager.without_needless_imports(whole)?, nearest)?,
+            );
+        }
+        for candidate in met {
+            ids.push(self.catalogue.count_under(triager, &candidate, witness)?);
         }
         Ok(ids)
     }
 
-    /// A panic names its own place, and each candidate that repeats it would cost two restarts.
-    fn stored_panic(&self, witness: &Witness) -> Result<Option<String>> {
-        if witness.failure.kind != FailureKind::Crash || self.base.is_some() {
-            return Ok(None);
+    /// The full verdict on the treated program, with all steps or without one.
+    fn rest(
+        &self,
+        triager: &Triager,
+        treatment: &Treatment,
+        without: Option<usize>,
+        witness: &Witness,
+    ) -> Result<Rest> {
+        if treatment.steps.is_empty() {
+            return Ok(Rest::Failing(Box::new(witness.clone())));
         }
-        let (shape, entries) = (witness.shape_id(), self.entries()?);
-        let same = entries.values().find(|Entry { finding, shapes, .. }| {
-            finding.is_known() && finding.has_record_of(witness) && shapes.contains(&shape)
-        });
-        Ok(same.map(|entry| entry.finding.id.clone()))
-    }
-
-    /// The shapes at which the reduction of `witness` may stop. A build that may have a new bug
-    /// with an old look has none.
-    fn recognisable(&self, triager: &Triager, witness: &Witness) -> Result<BTreeSet<String>> {
-        let may_stop = triager.plan.has_seeds()
-            && self.base.is_none()
-            && MinifierSpec::is_published(&witness.minifier)
-            && !xxh3_64(witness.input.source.as_bytes()).is_multiple_of(REDUCED_IN_FULL);
-        let entries = self.entries()?;
-        let known = entries.values().filter(|Entry { finding, .. }| {
-            may_stop && finding.is_known() && finding.has_record_of(witness)
-        });
-        Ok(known.flat_map(|entry| entry.shapes.iter().cloned()).collect())
-    }
-
-    /// Reduces `witness` without sliding from a bug of this build into an older one, which the
-    /// store may know.
-    pub fn reduce(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<Witness>> {
-        let entries = self.entries()?;
-        let Some(base) = self.base_for(witness, &entries) else {
-            let elsewhere =
-                entries.values().map(|it| &it.finding).filter(|it| !it.has_record_of(witness));
-            let is_local = !MinifierSpec::is_published(&witness.minifier);
-            let older = Vec::from_iter(
-                elsewhere
-                    .filter(|_| is_local)
-                    .flat_map(Finding::witnesses)
-                    .map(|it| it.case.clone()),
-            );
-            drop(entries);
-            let is_own = |_: &mut Triager, case: &Case, now: &Failure| {
-                Ok(now.differences == witness.failure.differences || !older.contains(case))
-            };
-            return triager.shrink(witness, Constraints::keeping(&is_own));
-        };
-        drop(entries);
-        let on_base = |triager: &mut Triager, case: &Case, like: &Failure| {
-            triager.on(&base)?.ask_again(like, case)
-        };
-        let before = on_base(triager, &witness.case, &witness.failure)?;
-        if before.fails_as(&witness.failure.clone().into()) {
-            return triager.shrink(witness, Constraints::default());
-        }
-        // Where the base fails the whole case in another way, a part of it may still be newly broken.
-        let is_new = |triager: &mut Triager, case: &Case, now: &Failure| {
-            let there = on_base(triager, case, now)?;
-            Ok(there.failure().is_none()
-                || before.failure().is_some() && !there.fails_as(&now.clone().into()))
-        };
-        triager.shrink(witness, Constraints::keeping(&is_new))
-    }
-
-    /// The build that the user named, or for a local build a published one that is at hand.
-    fn base_for(&self, witness: &Witness, entries: &Entries) -> Option<MinifierSpec> {
-        let is_local = !MinifierSpec::is_published(&witness.minifier);
-        self.base
-            .cloned()
-            .or_else(|| resolve(&release_to_compare(witness.family, entries).filter(|_| is_local)?))
-    }
-
-    /// Stores a reduced `witness` under the finding that has its cause, or else as a new one.
-    pub fn file(&self, triager: &mut Triager, witness: Witness) -> Result<String> {
-        measure(Phase::Reduce, || {
-            let id =
-                self.file_with(triager, witness, |id, witness, published| match published {
-                    Some(published) => self.store.save_published(id, witness, published),
-                    None => self.store.save(id, witness),
-                })?;
-            self.note_regression(&id, &triager.minifier)?;
-            Ok(id)
-        })
-    }
-
-    /// The finding that has the cause of `witness`, or the one that it would become. Nothing is written.
-    pub fn identify(&self, triager: &mut Triager, witness: Witness) -> Result<Finding> {
-        let (mut triage, own) = (None, witness.clone());
-        let id = self.file_with(triager, witness, |_, _, published| {
-            triage = published.map(Finding::triage_of_copy);
-            Ok(())
-        })?;
-        let new = Finding { triage: triage.unwrap_or_default(), ..Finding::new(id.clone(), own) };
-        Ok(self.store.find(&id)?.unwrap_or(new))
-    }
-
-    /// Records it if finding `id`, which has just failed on `build`, had been fixed by then.
-    pub fn note_regression(&self, id: &str, build: &MinifierSpec) -> Result<()> {
-        self.store.update(id, |finding| {
-            if finding.is_regression_on(build) {
-                finding.regressions.insert(build.to_string());
+        let (case, forced) = treatment.applied(without);
+        let mut treated = triager.forcing(&forced)?;
+        treated.plan.edits = false;
+        let examined = treated.examine(case, &witness.origin)?;
+        Ok(match (examined.witness, examined.verdict) {
+            (Some(Witness { case, failure, .. }), _) => {
+                Rest::Failing(Box::new(Witness { case, failure, ..witness.clone() }))
             }
+            (_, Verdict::Skipped(Skip::Undecided | Skip::Unmonitored, _)) => Rest::Unclear,
+            (_, Verdict::Skipped(..)) if !treatment.passes() => Rest::Unclear,
+            _ => Rest::Nothing,
         })
     }
 
-    fn file_with(
+    /// The bugs that `rest` reduces to with the cures still applied. None if a forced condition
+    /// is what broke it.
+    fn reduce_rest(
         &self,
         triager: &mut Triager,
-        mut witness: Witness,
-        save: impl FnOnce(&str, &Witness, Option<&Finding>) -> Result<()>,
-    ) -> Result<String> {
-        let mut entries = self.entries()?;
-        let (release, base) =
-            (release_to_compare(witness.family, &entries), self.base_for(&witness, &entries));
-        if let Some(base) = &base {
-            witness.passes_on = right_output(triager, base, &witness)?;
+        treatment: &Treatment,
+        without: Option<usize>,
+        rest: &Witness,
+        avoided: &[Arc<Candidate>],
+    ) -> Result<Vec<Arc<Candidate>>> {
+        let mut forced: Vec<Branch> = treatment.applied(without).1;
+        for candidate in avoided {
+            forced.extend(candidate.live(triager)?.iter().flat_map(|it| it.branches.first()));
         }
-        let mut comparison = Comparison::new(triager, &witness, base, release);
-
-        let shape = witness.shape_id();
-        let same = comparison.first_same(entries.values_mut(), &shape)?.map(|it| it.id.clone());
-        let mut carried = self.published.lock().expect("no job panicked");
-        let mut published = None;
-        if same.is_none() {
-            let own = || published::all().iter().filter(|it| it.witness.family == witness.family);
-            let carried = carried.get_or_insert_with(|| own().cloned().map(Entry::new).collect());
-            let is_stored = |it: &Finding| {
-                entries.get(&it.id).is_some_and(|stored| stored.finding.is_copy_of(it))
-            };
-            let others = carried.iter_mut().filter(|it| !is_stored(&it.finding));
-            published = comparison.first_same(others, &shape)?;
-        }
-        let id = match (same, published) {
-            (Some(id), _) => id,
-            (_, Some(it)) => self
-                .store
-                .free_id(&it.id, |stored| stored.triage.published_as.as_ref() == Some(&it.id))?,
-            _ => self.store.free_id(&shape, |stored| stored.was_seen_as(&witness))?,
+        let is_other = |triager: &mut Triager, case: &Case, failure: &Failure| {
+            let mut treatment = Treatment::new(case, failure, triager.trial(case, failure))?;
+            treatment.apply_stored(triager, avoided)?;
+            anyhow::Ok(!treatment.passes())
         };
-        save(&id, &witness, published)?;
-        if let Some((entry, now)) = entries.get_mut(&id).zip(self.store.find(&id)?)
-            && now.witnesses().ne(entry.finding.witnesses())
-        {
-            *entry = Entry::new(now);
-        }
-        Ok(id)
-    }
-
-    /// Other campaigns, and people, may add and remove findings at any time.
-    fn entries(&self) -> Result<MutexGuard<'_, Entries>> {
-        let mut entries = self.entries.lock().expect("no job panicked");
-        let ids = self.store.ids()?;
-        entries.retain(|id, _| ids.contains(id));
-        for id in ids {
-            if !entries.contains_key(&id) {
-                entries.extend(self.store.find(&id)?.map(|finding| (id, Entry::new(finding))));
+        let shipped = std::cell::RefCell::new(triager.under(triager.plan.clone()));
+        let keeps = |case: &Case, failure: &Failure| {
+            Ok(avoided.is_empty() || is_other(&mut shipped.borrow_mut(), case, failure)?)
+        };
+        let base = treatment.passes_on.clone().or(self.catalogue.base(triager)?);
+        let mut found = Vec::new();
+        for reduced in shrink(&mut triager.forcing(&forced)?, rest, base.as_ref(), &keeps)? {
+            let reduced = match forced.is_empty() {
+                true => Some(reduced),
+                false => triager
+                    .replay(&reduced, false)?
+                    .witness
+                    .map(|it| Witness { failure: it.failure, ..reduced }),
+            };
+            match reduced {
+                Some(reduced) => found.push(self.find_or_store(triager, reduced)?),
+                None if found.is_empty() => break,
+                None => {}
             }
         }
-        Ok(entries)
+        Ok(found)
+    }
+
+    /// The bugs that the steps of a treatment that works are really for.
+    fn check_steps(
+        &self,
+        triager: &mut Triager,
+        treatment: &mut Treatment,
+        witness: &Witness,
+    ) -> Result<Vec<Arc<Candidate>>> {
+        treatment.drop_needless_steps(0)?;
+        let mut met = Vec::new();
+        for (at, step) in treatment.steps.iter().enumerate() {
+            met.push(Arc::clone(&step.candidate));
+            // Among several, an edit that was guessed may be curing another bug.
+            if step.is_guess
+                && treatment.steps.len() > 1
+                && let Rest::Failing(rest) = self.rest(triager, treatment, Some(at), witness)?
+            {
+                met.extend(self.reduce_rest(triager, treatment, Some(at), &rest, &[])?);
+            }
+        }
+        for release in treatment.releases_that_differ(triager)? {
+            for reduced in shrink(triager, witness, Some(&release), &|_, _| Ok(true))? {
+                if right_output(triager, &release, &reduced)?.is_some() {
+                    met.push(self.find_or_store(triager, reduced)?);
+                }
+            }
+        }
+        Ok(met)
+    }
+
+    /// Reduces `witness` without sliding from a bug of this build into an older one.
+    pub fn reduce(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<Witness>> {
+        let base = self.catalogue.base(triager)?;
+        shrink(triager, witness, base.as_ref(), &|_, _| Ok(true))
+    }
+
+    /// Counts a reduced `witness` under the finding whose cure makes it pass, or stores it as new.
+    pub fn file(&self, triager: &mut Triager, witness: Witness) -> Result<String> {
+        let candidate = measure(Phase::Reduce, || self.find_or_store(triager, witness.clone()))?;
+        self.catalogue.count_under(triager, &candidate, &witness)
+    }
+
+    /// The finding that [`Self::file`] would give. Nothing is written.
+    pub fn identify(&self, triager: &mut Triager, witness: Witness) -> Result<Finding> {
+        match self.find(triager, &witness)? {
+            Some(candidate) => self.catalogue.finding_for(&candidate, &witness),
+            None => self.catalogue.new_finding(witness),
+        }
+    }
+
+    /// Whether `witness`, which fails on this build, is the bug of `finding`.
+    #[expect(dead_code, reason = "replay is about to ask this")]
+    pub fn is_bug_of(triager: &mut Triager, finding: &Finding, witness: &Witness) -> Result<bool> {
+        let (shared, mut candidates) = (Arc::new(finding.clone()), Vec::new());
+        for own in finding.witnesses() {
+            let candidate = Candidate::new(triager, &shared, own.clone(), false, None)?;
+            let is_stale = candidate.is_stale;
+            candidates.push(Arc::new(if is_stale {
+                candidate.diagnosed(triager)?
+            } else {
+                candidate
+            }));
+        }
+        Ok(cure_among(triager, &candidates, witness)?.is_some())
+    }
+
+    fn find(&self, triager: &mut Triager, witness: &Witness) -> Result<Option<Arc<Candidate>>> {
+        match cure_among(triager, &self.catalogue.candidates(triager)?, witness)? {
+            None => self
+                .catalogue
+                .diagnose_stale(triager)
+                .and_then(|it| cure_among(triager, &it, witness)),
+            found => Ok(found),
+        }
+    }
+
+    fn find_or_store(&self, triager: &mut Triager, witness: Witness) -> Result<Arc<Candidate>> {
+        let seen = self.catalogue.candidates(triager)?;
+        if let Some(candidate) = self.find(triager, &witness)? {
+            return Ok(candidate);
+        }
+        let mut witness = triager.diagnose(witness)?;
+        if let Some(base) = self.catalogue.base(triager)? {
+            witness.passes_on = right_output(triager, &base, &witness)?;
+        }
+        let _storing = self.storing.lock().expect("no job panicked");
+        let mut since = self.catalogue.candidates(triager)?;
+        since.retain(|it| !seen.iter().any(|old| Arc::ptr_eq(old, it)));
+        match cure_among(triager, &since, &witness)? {
+            Some(candidate) => Ok(candidate),
+            None => self.catalogue.store_new(triager, witness),
+        }
     }
 }
 
-/// A published build of `family` that is at hand, to hold a local build against.
-fn release_to_compare(family: Family, entries: &Entries) -> Option<String> {
-    if family == Family::Oxc {
-        return Some(MinifierSpec::EMBEDDED.to_string());
+/// The candidate that `witness` is, or whose cure makes it pass.
+fn cure_among(
+    triager: &mut Triager,
+    candidates: &[Arc<Candidate>],
+    witness: &Witness,
+) -> Result<Option<Arc<Candidate>>> {
+    let Witness { case, failure, .. } = witness;
+    let is_of_the_text = failure.kind.is_of_the_text();
+    for same in candidates.iter().filter(|it| it.witness.is_identical(witness)) {
+        if !is_of_the_text || same.live(triager)?.is_some() {
+            return Ok(Some(Arc::clone(same)));
+        }
     }
-    let on_release = entries.values().map(|entry| &entry.finding).filter(|it| {
-        it.witness.family == family && MinifierSpec::is_published(&it.witness.minifier)
-    });
-    on_release
-        .max_by_key(|finding| finding.first_seen)
-        .map(|finding| finding.witness.minifier.clone())
+    if !is_of_the_text || candidates.is_empty() {
+        return Ok(None);
+    }
+    let mut treatment = Treatment::new(case, failure, triager.trial(case, failure))?;
+    treatment.apply_stored(triager, candidates)?;
+    Ok(treatment.passes().then(|| Arc::clone(&treatment.steps[0].candidate)))
+}
+
+/// Reduces `witness` to what `keeps` accepts, and if it can to what `base` gets right.
+fn shrink(
+    triager: &mut Triager,
+    witness: &Witness,
+    base: Option<&MinifierSpec>,
+    keeps: &dyn Fn(&Case, &Failure) -> Result<bool>,
+) -> Result<Vec<Witness>> {
+    let plainly = |_: &mut Triager, case: &Case, now: &Failure| keeps(case, now);
+    let Some(base) = base.map(|it| on(triager, it)).transpose()?.flatten() else {
+        return triager.shrink(witness, Constraints::keeping(&plainly));
+    };
+    let base = std::cell::RefCell::new(base);
+    let on_base = |case: &Case, like: &Failure| base.borrow_mut().ask_again(like, case);
+    let before = on_base(&witness.case, &witness.failure)?;
+    let mut start = witness.clone();
+    if !before.fails_as(&triager.ask_again(&witness.failure, &witness.case)?) {
+        // Where the base fails the whole case in another way, a part of it may still be newly broken.
+        let is_new = |here: &mut Triager, case: &Case, now: &Failure| {
+            let there = on_base(case, now)?;
+            let differs = there.failure().is_none()
+                || before.failure().is_some() && !there.fails_as(&here.ask_again(now, case)?);
+            Ok(differs && keeps(case, now)?)
+        };
+        let found = triager.shrink(witness, Constraints::keeping(&is_new))?;
+        if on_base(&found[0].case, &found[0].failure)?.failure().is_none() {
+            return Ok(found);
+        }
+        // It was an old bug that shows differently, and what made that difference can go too.
+        start = Witness { reduced: false, ..found[0].clone() };
+    }
+    triager.shrink(&start, Constraints::keeping(&plainly))
 }
 
 fn right_output(
-    triager: &mut Triager,
+    triager: &Triager,
     base: &MinifierSpec,
     witness: &Witness,
 ) -> Result<Option<RightOutput>> {
-    let mut on_base = triager.on(base)?;
-    let passes = on_base.replay(witness, false)?.verdict == Verdict::Equivalent;
-    let output = on_base.build(&witness.case)?.ok().filter(|_| passes);
+    let Some(mut there) = on(triager, base)? else { return Ok(None) };
+    let passes = there.replay(witness, false)?.verdict == Verdict::Equivalent;
+    let output = there.build(&witness.case)?.ok().filter(|_| passes);
     Ok(output.map(|minified| RightOutput { minifier: base.to_string(), minified }))
 }

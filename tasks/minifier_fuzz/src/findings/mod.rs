@@ -1,17 +1,17 @@
 //! The store of findings, what is known of each release, and the one rule for what is known.
 
-mod builds;
+mod candidate;
+mod catalogue;
 mod finding;
 mod known;
 pub mod published;
+mod releases;
 mod reproduction;
-mod same_cause;
-mod signature;
-mod standing;
 mod store;
+mod treatment;
 
 pub use finding::{Finding, Span, Status};
 pub use known::KnownBugs;
+pub use releases::{Newest, Standing};
 pub use reproduction::{Printed, Printout, Reproduction, Way};
-pub use standing::{Newest, Standing};
 pub use store::{Store, Views};

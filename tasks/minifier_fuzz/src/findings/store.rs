@@ -109,13 +109,9 @@ impl Store {
         unreachable!("the numbers do not end")
     }
 
-    /// Without a reduction there is no blame, so only the same failure of the same text is the same.
+    /// Without a reduction no cure is tried, so only the very same failure is the same.
     pub fn id_for_unreduced(&self, witness: &Witness) -> Result<String> {
-        let shape = witness.shape_id();
-        self.free_id(&shape, |it| {
-            it.was_seen_as(witness)
-                || it.has_record_of(witness) && it.witness.failure.kind == witness.failure.kind
-        })
+        self.free_id(&witness.name(), |it| it.holds(witness))
     }
 
     fn read_folder(folder: &Path) -> Result<Option<Finding>> {
@@ -147,19 +143,9 @@ impl Store {
         entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
     }
 
-    /// Stores a new finding, or gives a stored one a better witness.
+    /// Stores `witness` as a new finding, unless there is one of that id.
     pub fn save(&self, id: &str, witness: &Witness) -> Result<()> {
-        self.insert_or(&Finding::new(id.to_owned(), witness.clone()), |stored| {
-            stored.offer(witness)
-        })
-    }
-
-    /// [`Self::save`] for a bug that this project has published. It takes on what is said of that.
-    pub fn save_published(&self, id: &str, witness: &Witness, published: &Finding) -> Result<()> {
-        let new = Finding::new(id.to_owned(), witness.clone());
-        self.insert_or(&Finding { triage: published.triage_of_copy(), ..new }, |stored| {
-            stored.offer(witness)
-        })
+        self.insert_or(&Finding::new(id.to_owned(), witness.clone()), |it| it.offer_input(witness))
     }
 
     /// Stores `finding`, or else lets `merge` change the one that has its id.

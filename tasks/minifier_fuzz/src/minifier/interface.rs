@@ -3,7 +3,6 @@
 //! The worker for oxc from source compiles this file too, so it imports only `case`.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -19,12 +18,6 @@ pub trait Minifier {
 
     fn restarts_cheaply(&self) -> bool {
         true
-    }
-
-    /// The blocks of the minifier's own source that `requests` run, in order of first use, each
-    /// with the number of requests that run it. Empty unless this minifier can tell.
-    fn coverage(&mut self, _requests: &[Request]) -> anyhow::Result<Vec<(Arc<Block>, u32)>> {
-        Ok(Vec::new())
     }
 }
 
@@ -63,31 +56,4 @@ pub enum Minified {
     Rejected(String),
     Crashed(String),
     Hung,
-}
-
-/// A line in a minifier's source.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Place {
-    pub file: String,
-    pub line: u32,
-    pub function: String,
-}
-
-/// A run of a minifier's code that has no branch in it.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Block {
-    /// Means nothing in another build.
-    pub id: u32,
-    /// The function's full name, since many share a short one.
-    pub symbol: String,
-    pub place: Place,
-}
-
-/// A worker's answer about coverage.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Covered {
-    /// Each block's id, and the number of requests that ran it.
-    pub counts: Vec<(u32, u32)>,
-    /// The blocks that this worker has not described before.
-    pub new: Vec<Block>,
 }

@@ -14,13 +14,15 @@ mod remote;
 mod rolldown;
 mod spec;
 mod stamp;
+mod switched;
 mod switches;
 
 pub use family::{Family, Package};
 pub use install::latest;
-pub use interface::{Block, Minified, Minifier, Place, Request};
+pub use interface::{Minified, Minifier, Request};
 pub use native::as_javascript;
 pub use oxc::Embedded;
 pub use presets::Preset;
 pub use remote::EMBEDDED_ROLE;
 pub use spec::MinifierSpec;
+pub use switched::{Branch, Condition, Switched, SwitchedCopy};

@@ -8,12 +8,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::native::{Dialect, PATTERNS};
-use super::{Family, Minified, Minifier, Package, Request};
+use super::{Branch, Family, Minified, Minifier, Package, Request, Switched};
 use crate::process::{Node, Reply, Server, own_worker};
 use crate::verdict::bad_input;
 
 pub const EMBEDDED_ROLE: &str = "oxc";
 const PACKAGE_WORKER: &str = include_str!("../../js/minifier-worker.js");
+const SWITCHES: &str = include_str!("../../js/switches.js");
 const CHANNEL: &str = include_str!("../../js/channel.js");
 
 /// oxc's crates, which take a [`Request`] as it is.
@@ -38,6 +39,18 @@ impl Remote {
             Reply::TimedOut => Minified::Hung,
         })
     }
+
+    pub(super) fn ask_switched(
+        &mut self,
+        message: &impl Serialize,
+        request: &Request,
+    ) -> Result<(Minified, Vec<Branch>)> {
+        Ok(match self.0.ask(message, request.time_limit())? {
+            Reply::Answer(answer) => answer,
+            Reply::Died(cause) => (Minified::Crashed(cause), Vec::new()),
+            Reply::TimedOut => (Minified::Hung, Vec::new()),
+        })
+    }
 }
 
 impl Adapted {
@@ -52,6 +65,7 @@ impl Adapted {
         let node = Node::require(&format!("--minifier {}", package.name))?;
         let bun = (family.row().dialect == Dialect::Bun).then(|| find_bun(folder)).transpose()?;
         let script = inline(package.adapter, "../minifier-worker.js", PACKAGE_WORKER);
+        let script = inline(&script, "./switches.js", SWITCHES);
         let arguments = [package.name, &folder.to_string_lossy(), version.unwrap_or_default()]
             .map(str::to_owned);
         let mut server = Server::new(move || {
@@ -110,18 +124,31 @@ impl Minifier for Remote {
     }
 }
 
-impl Minifier for Adapted {
-    fn minify(&mut self, request: &Request) -> Result<Minified> {
+impl Adapted {
+    fn message(&self, request: &Request) -> serde_json::Value {
         let Request { source, goal, options, source_map, .. } = request;
-        let message = json!({
+        json!({
             "source": self.family.native_source(source, options, *goal),
             "goal": goal,
             "options": self.family.native_options(options, *goal),
             "patterns": PATTERNS,
             "source_map": source_map,
             "bundles": self.package.bundles(options, *goal),
-        });
-        self.remote.ask(&message, request)
+        })
+    }
+}
+
+impl Switched for Adapted {
+    fn minify(&mut self, request: &Request, forced: &[Branch]) -> Result<(Minified, Vec<Branch>)> {
+        let mut message = self.message(request);
+        message["forced"] = json!(forced);
+        self.remote.ask_switched(&message, request)
+    }
+}
+
+impl Minifier for Adapted {
+    fn minify(&mut self, request: &Request) -> Result<Minified> {
+        self.remote.ask(&self.message(request), request)
     }
 
     fn restart(&mut self) {

@@ -11,7 +11,7 @@ use super::command::Filter;
 use super::from_source::{self, SourceBuild};
 use super::install::{self, install, latest};
 use super::remote::{Adapted, Remote};
-use super::{Embedded, Family, Minifier, Package, rolldown, stamp};
+use super::{Embedded, Family, Minifier, Package, SwitchedCopy, rolldown, stamp};
 use crate::process::Node;
 use crate::verdict::{BadInput, bad_input};
 
@@ -145,6 +145,17 @@ impl MinifierSpec {
             Origin::Source { build, .. } => Box::new(build.start()),
             Origin::Command { words, .. } => Box::new(Filter { words: words.clone() }),
         })
+    }
+
+    /// `None` if its source is not at hand.
+    pub fn switched_copy(&self) -> Result<Option<SwitchedCopy>> {
+        match &self.origin {
+            Origin::Release(package, _, folder) | Origin::Build { package, folder, .. } => {
+                SwitchedCopy::of_package(self.family, package, folder)
+            }
+            Origin::Source { build, .. } => build.switched_copy(),
+            Origin::Embedded | Origin::Command { .. } => Ok(None),
+        }
     }
 
     pub fn is_embedded(&self) -> bool {

@@ -32,11 +32,6 @@ pub fn of_command(words: &[String]) -> String {
 
 /// Of the names and contents of the `wanted` files, wherever the folder is.
 pub fn of_folder(folder: &Path, wanted: impl Fn(&Path) -> bool) -> String {
-    let is_left_out = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        (entry.depth() > 0 && name.starts_with('.'))
-            || (entry.depth() == 1 && LEFT_OUT.contains(&&*name))
-    };
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let mut hash = Xxh3::new();
     for entry in entries.filter_entry(|entry| !is_left_out(entry)).flatten() {
@@ -47,6 +42,13 @@ pub fn of_folder(folder: &Path, wanted: impl Fn(&Path) -> bool) -> String {
         }
     }
     format!("{:016x}", hash.digest())
+}
+
+/// Whether an entry below a folder is no part of the build in it.
+pub fn is_left_out(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    (entry.depth() > 0 && name.starts_with('.'))
+        || (entry.depth() == 1 && LEFT_OUT.contains(&&*name))
 }
 
 fn find_program(name: &str) -> PathBuf {

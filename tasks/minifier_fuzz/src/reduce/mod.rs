@@ -21,6 +21,7 @@ mod weight;
 
 use std::cell::Cell;
 
+pub use self::delete::in_chunks;
 use self::search::Search;
 use crate::case::Goal;
 use crate::syntax::Node;
@@ -70,17 +71,6 @@ const STAGES: &[&[Pass]] = &[
     ],
 ];
 
-/// How many of the stages only cut text away.
-const CUTTING_STAGES: usize = 2;
-
-/// How far a reduction has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
-    Cutting,
-    /// No statement or operand could go any more, and what is left is being rewritten.
-    Rewriting,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     Keep,
@@ -91,21 +81,17 @@ pub enum Answer {
 
 #[cfg(test)]
 pub fn reduce(source: &str, goal: Goal, interesting: &mut dyn FnMut(&str) -> bool) -> String {
-    reduce_until(source, goal, &mut |text, _| {
+    reduce_until(source, goal, &mut |text| {
         if interesting(text) { Answer::Keep } else { Answer::Reject }
     })
 }
 
 /// Shrinks `source`, which `judge` would keep. Each candidate that it keeps becomes the best so
 /// far, and the last one is the result.
-pub fn reduce_until(
-    source: &str,
-    goal: Goal,
-    judge: &mut dyn FnMut(&str, Progress) -> Answer,
-) -> String {
-    let (stopped, progress) = (Cell::new(false), Cell::new(Progress::Cutting));
+pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Answer) -> String {
+    let stopped = Cell::new(false);
     let interesting = &mut |text: &str| {
-        let answer = if stopped.get() { Answer::Stop } else { judge(text, progress.get()) };
+        let answer = if stopped.get() { Answer::Stop } else { judge(text) };
         stopped.set(answer == Answer::Stop);
         answer == Answer::Keep
     };
@@ -117,7 +103,7 @@ pub fn reduce_until(
     }
     let Some(outline) = outline else { return text };
     let mut search = Search::new(outline, interesting, &stopped);
-    while run_stages(&mut search, &progress) && search.forget_failed_edits() {}
+    while run_stages(&mut search) && search.forget_failed_edits() {}
     literals::number_empty_logs(&mut search);
     print::drop_parentheses(&mut search);
     rename::canonically(&mut search);
@@ -126,12 +112,9 @@ pub fn reduce_until(
 }
 
 /// Returns whether anything was kept.
-fn run_stages(search: &mut Search, progress: &Cell<Progress>) -> bool {
+fn run_stages(search: &mut Search) -> bool {
     let (mut stage, mut progressed) = (0, false);
     while let Some(passes) = STAGES.get(stage) {
-        if stage == CUTTING_STAGES {
-            progress.set(Progress::Rewriting);
-        }
         let kept = sweep(search, passes);
         progressed |= kept;
         stage = if kept { 0 } else { stage + 1 };

@@ -116,7 +116,8 @@ fn record(
         if let Some(again) =
             witness.filter(|it| is_this_bug && it.is_from_build_of(&finding.witness))
         {
-            finding.witness.blame = again.blame.filter(|_| finding.witness.reduced);
+            let blame = again.blame.filter(|_| finding.witness.reduced);
+            finding.witness.blame = blame.or(finding.witness.blame.take());
         }
     })?;
     let outcome = match (&verdict, target.can_be_fixed_in(minifier)) {

@@ -112,11 +112,15 @@ impl ReplayTarget {
             && self.case.options.compress == Compress::DeadCodeOnly
     }
 
-    /// Its verdict on the minifier of `triager`. A finding's own minifier also gives it its blame.
+    /// Its verdict on the minifier of `triager`. A finding's own minifier also gives it any blame it lacks.
     pub fn examine(&self, triager: &mut Triager) -> Result<Examined> {
         if let Some(Finding { witness, .. }) = self.finding() {
-            return triager
-                .replay(witness, !self.is_variant && witness.minifier == triager.plan.minifier);
+            return triager.replay(
+                witness,
+                !self.is_variant
+                    && witness.blame.is_none()
+                    && witness.minifier == triager.plan.minifier,
+            );
         }
         let case = self.suspect(triager.plan.clone()).case;
         triager.examine(case, &self.name)

@@ -2,7 +2,7 @@
 
 use super::markdown::inline;
 use crate::findings::Finding;
-use crate::syntax::{Node, NodeKind, Outline, Relevance, Role, construct};
+use crate::syntax::{Node, NodeKind, Outline, Role};
 use crate::triage::{Stage, Witness};
 use crate::verdict::{Failure, FailureKind};
 
@@ -210,16 +210,21 @@ fn is_same(left: Node, right: Node) -> bool {
         && lefts.into_iter().zip(rights).all(|(left, right)| is_same(left, right))
 }
 
-/// The most unusual constructs first.
+/// Its operators, keywords and built-ins, the built-ins first.
 fn constructs(input: &Outline) -> Vec<String> {
-    let mut found = Vec::from_iter(input.nodes().filter_map(construct));
-    let order = [Relevance::Scoping, Relevance::Always, Relevance::BuiltIn, Relevance::IfTouched];
-    found.sort_by_key(|(relevance, _)| {
-        order.iter().position(|it| it == relevance).unwrap_or(order.len())
-    });
-    let mut seen = std::collections::BTreeSet::new();
-    let names = found.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name.clone()));
-    names.take(MAX_CONSTRUCTS).map(|name| excerpt(&name, 0, CONTEXT)).collect()
+    use NodeKind::*;
+    let name = |node: Node| match node.kind() {
+        Reference if node.is_free() && node.word() != "console" => {
+            Some((0, node.word().to_owned()))
+        }
+        Unary | Binary | Logical | Update => Some((1, node.word().to_owned())),
+        kind @ (Class | Switch | Try | With | Yield | Await | Spread | For | ForIn | ForOf) => {
+            Some((1, <&str>::from(kind).to_owned()))
+        }
+        _ => None,
+    };
+    let found = std::collections::BTreeSet::from_iter(input.nodes().filter_map(name));
+    found.iter().take(MAX_CONSTRUCTS).map(|(_, name)| excerpt(name, 0, CONTEXT)).collect()
 }
 
 #[cfg(test)]
@@ -264,7 +269,7 @@ mod tests {
                 &format!("{filler} eval(0)"),
                 "",
                 ["", ""],
-                "The minifier hangs, for code with `eval`, `+`, `function`, `call`",
+                "The minifier hangs, for code with `eval`, `+`",
             ),
         ] {
             let failure =

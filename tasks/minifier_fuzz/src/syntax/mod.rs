@@ -2,7 +2,7 @@
 
 mod bindings;
 mod compile;
-mod constructs;
+mod conditions;
 mod counters;
 mod edition;
 mod edits;
@@ -25,9 +25,7 @@ mod top_level;
 
 pub use self::bindings::declarer;
 pub use self::compile::compile;
-pub use self::constructs::{
-    BLOCK_FUNCTION, DECLARED, LONE_SURROGATE, Relevance, construct, features, is_constant,
-};
+pub use self::conditions::{FoundCondition, add_switches};
 pub use self::counters::count_statements;
 pub use self::edition::edition;
 pub use self::edits::edit;

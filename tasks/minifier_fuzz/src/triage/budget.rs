@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::process::interrupted;
-use crate::reduce::{Answer, Progress, reduce_until};
+use crate::reduce::{Answer, reduce_until};
 
 /// What a candidate costs besides its text, in bytes of text.
 const CANDIDATE_COST: usize = 1000;
@@ -35,17 +35,17 @@ impl ReductionBudget {
     pub fn search(
         &mut self,
         start: &Case,
-        mut judge: impl FnMut(Case, Progress) -> Result<Answer>,
+        mut judge: impl FnMut(Case) -> Result<Answer>,
     ) -> Result<()> {
         let mut outcome = Ok(());
-        reduce_until(&start.source, start.goal, &mut |text, progress| {
+        reduce_until(&start.source, start.goal, &mut |text| {
             self.bytes_left = self.bytes_left.saturating_sub(text.len() + CANDIDATE_COST);
             let time = if interrupted() { TIME_WHEN_INTERRUPTED } else { self.time };
             self.ran_out |= self.bytes_left == 0 || self.started.elapsed() > time;
             if self.ran_out {
                 return Answer::Stop;
             }
-            judge(start.with_source(text), progress).unwrap_or_else(|error| {
+            judge(start.with_source(text)).unwrap_or_else(|error| {
                 outcome = Err(error);
                 Answer::Stop
             })

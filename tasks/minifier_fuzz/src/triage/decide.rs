@@ -76,6 +76,7 @@ impl Triager {
             no_assumptions: self.plan.no_assumptions,
             versions: self.versions.clone(),
             blame: None,
+            cure: None,
             passes_on: None,
         }
     }

@@ -59,7 +59,7 @@ impl Triager {
         let mut search = Search { triager: self, best: failing, breaches, full, quick };
         let mut budget = ReductionBudget::new(MEGABYTES, SECONDS);
         for aim in [Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing] {
-            budget.search(&search.best.case.clone(), |case, _| search.attempt(case, aim))?;
+            budget.search(&search.best.case.clone(), |case| search.attempt(case, aim))?;
         }
         let broken = |breaches: Breaches| Verdict::Assumed(breaches.broken.iter().collect());
         Ok(match search.breaches {

@@ -1,15 +1,16 @@
-//! From a case to its verdict, and from a failure to its witness and its blame.
+//! From a case to its verdict, and from a failure to its witness, its cure and its blame.
 
 mod blame;
 mod budget;
+mod cures;
 mod decide;
 mod excuse;
-mod places;
 mod plan;
 mod shrink;
 mod witness;
 
-pub use blame::{Blame, Likeness};
+pub use blame::{ALL_COMPRESSION, Blame};
+pub use cures::Trial;
 pub use decide::{Examined, ask_oracles};
 pub use plan::{Engines, Origin, Plan};
 pub use shrink::Constraints;
@@ -21,8 +22,8 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use self::places::Relatives;
 use crate::case::Case;
+use crate::cure::Switches;
 use crate::engine::{self, QuickJs};
 use crate::minifier::MinifierSpec;
 use crate::oracle::{Builder, Built, Judge, JudgeConfig, Realm, Tracer};
@@ -39,8 +40,8 @@ pub struct Triager {
     pub minifier: MinifierSpec,
     pub builder: Builder,
     pub versions: BTreeMap<String, String>,
-    /// What was judged on the way to the witness that is blamed next.
-    relatives: Relatives,
+    /// The copies that [`Self::switches`] has started, by the name of their minifier.
+    switches: Rc<RefCell<HashMap<String, Option<Switches>>>>,
     /// The minifiers that [`Self::on`] has started, by name.
     others: Rc<RefCell<HashMap<String, Builder>>>,
 }
@@ -87,8 +88,8 @@ impl Triager {
     ) -> Result<Self> {
         let plan = Plan { minifier: minifier.to_string(), family: minifier.family, ..plan.clone() };
         let (versions, minifier) = (versions(&plan, minifier)?, minifier.clone());
-        let (builder, (relatives, others)) = (plan.granting(builder), Default::default());
-        Ok(Self { plan, judge, minifier, builder, versions, relatives, others })
+        let (builder, (switches, others)) = (plan.granting(builder), Default::default());
+        Ok(Self { plan, judge, minifier, builder, versions, switches, others })
     }
 
     /// The same minifier and engines under another plan.
@@ -99,7 +100,7 @@ impl Triager {
             judge: self.judge.clone(),
             minifier: self.minifier.clone(),
             versions: self.versions.clone(),
-            relatives: Relatives::default(),
+            switches: Rc::clone(&self.switches),
             others: Rc::clone(&self.others),
         }
     }
@@ -142,7 +143,7 @@ impl Triager {
         let mut examined = this.examine(case, &witness.origin)?;
         examined.verdict = examined.verdict.expecting(Some(witness.failure.kind));
         if let Some(again) = examined.witness.as_mut().filter(|_| with_blame) {
-            again.blame = Some(this.blame_stored(&Failing::of(again), &witness.input)?);
+            again.blame = Some(this.blame_alone(again)?);
         }
         Ok(examined)
     }
@@ -160,10 +161,7 @@ impl Triager {
 
     /// Asks only the oracle that `like` failed.
     fn ask_like(&mut self, like: &Failure, case: &Case, config: JudgeConfig) -> Result<Verdict> {
-        let verdict =
-            self.judge.ask(&self.builder, &[like.oracle], case, config)?.expecting(Some(like.kind));
-        self.relatives.add(case, &verdict);
-        Ok(verdict)
+        Ok(self.judge.ask(&self.builder, &[like.oracle], case, config)?.expecting(Some(like.kind)))
     }
 
     fn fails_like(

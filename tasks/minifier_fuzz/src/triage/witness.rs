@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use strum::Display;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::Blame;
+use super::{BUILD, Blame};
 use crate::case::{Case, Compress, Goal, Options};
-use crate::minifier::Family;
+use crate::cure::Cure;
+use crate::minifier::{Family, MinifierSpec};
 use crate::verdict::{Failure, FailureKind};
 
 /// A failing case, and how to fail it again.
@@ -31,6 +33,8 @@ pub struct Witness {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blame: Option<Blame>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cure: Option<Cure>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passes_on: Option<RightOutput>,
 }
 
@@ -53,6 +57,45 @@ pub enum Stage {
 }
 
 impl Witness {
+    /// A local build keeps its name while its code changes, so its hash counts too.
+    pub fn is_from_build_of(&self, other: &Self) -> bool {
+        let build = |it: &Self| (it.minifier.clone(), it.versions.get(BUILD).cloned());
+        build(self) == build(other)
+    }
+
+    /// Whether only oxc's crates can show it: its packages lack debug assertions and the `dce` pass.
+    pub fn needs_oxc_crates(&self) -> bool {
+        let is_package = MinifierSpec::is_published(&self.minifier)
+            && (self.minifier.starts_with("oxc@")
+                || self.minifier.starts_with("rolldown@")
+                    && self.failure.kind == FailureKind::Crash);
+        self.family == Family::Oxc
+            && !is_package
+            && (self.failure.kind == FailureKind::Crash
+                || self.case.options.compress == Compress::DeadCodeOnly)
+    }
+
+    /// The id that it gives a new finding. Two bugs may share one, and one bug has many.
+    pub fn name(&self) -> String {
+        let kind = self.failure.kind;
+        let named = if kind.is_of_the_text() { self.case.source.clone() } else { kind.to_string() };
+        format!("{}-{:010x}", self.family, xxh3_64(named.as_bytes()) >> 24)
+    }
+
+    /// Whether both are the same program with the same output, and so fail alike in every way.
+    /// A minifier that varies has only its build to go by.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.failure, &other.failure);
+        (self.family, own.kind) == (other.family, theirs.kind)
+            && match own.kind.is_of_the_text() {
+                true => {
+                    (&self.case, &own.minified) == (&other.case, &theirs.minified)
+                        && (!own.minified.is_empty() || own.gist() == theirs.gist())
+                }
+                false => self.is_from_build_of(other),
+            }
+    }
+
     /// Reduction has switched off each stage that does not matter.
     pub fn stage(&self) -> Stage {
         let options = &self.case.options;

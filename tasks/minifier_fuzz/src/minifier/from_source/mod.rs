@@ -1,11 +1,13 @@
 //! Any version of oxc's crates, from a checkout or the registry, built into workers.
 //!
-//! There are two: an optimised one that minifies, and an unoptimised one that reports coverage.
+//! There are two: an optimised one that minifies, and an unoptimised one with switches.
 
 mod cargo;
+mod conditions;
 mod project;
+mod switched;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,26 +20,23 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::cargo::Cargo;
 use self::project::{Crates, Project, Worker};
 use super::install::cache;
-use super::interface::Covered;
 use super::remote::Remote;
-use super::{Block, Minified, Minifier, Request};
-use crate::process::{Reply, Server};
+use super::{Branch, Minified, Minifier, Request, Switched, SwitchedCopy};
+use crate::process::{Server, interrupted};
 use crate::progress::announce;
-use crate::verdict::bad_input;
+use crate::verdict::{BadInput, bad_input};
 
 pub const CRATE_PREFIX: &str = "oxc-crate@";
 /// Written last, so a build that has it is complete.
 const RECORD: &str = "build.json";
-/// The coverage worker is unoptimised, and gets many programs at once.
-const COVERAGE_SLOWDOWN: u32 = 10;
+/// Missing if the copy with switches does not compile.
+const CONDITIONS: &str = "conditions.json";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SourceBuild {
     pub stamp: String,
     /// The versions of oxc and of Rust.
     pub description: String,
-    /// In pairs: the folder of a crate with coverage, and what places call it.
-    covered_folders: Vec<String>,
     #[serde(skip)]
     folder: PathBuf,
     /// A shared lock on the record, which keeps a later build from removing this one.
@@ -75,7 +74,9 @@ impl SourceBuild {
             || format!("cannot write to {}; set MINIFIER_FUZZ_CACHE", root.display());
         fs::create_dir_all(&home).with_context(cannot_write)?;
         let _lock = lock(&home.join("lock")).with_context(cannot_write)?;
-        let cargo = Cargo::find(spec, crates.tree(), &root.join("target"))?;
+        // Cargo would not notice that another release of this tool puts its switches elsewhere.
+        let target = root.join(concat!("target-", env!("CARGO_PKG_VERSION")));
+        let cargo = Cargo::find(spec, crates.tree(), &target)?;
         let project = Project::write(&crates, cargo, &home.join("project"))?;
         let hashes = project.hash_local_crates();
         let stamp = match &crates {
@@ -92,12 +93,21 @@ impl SourceBuild {
         remove_unused_builds(&home);
         forget_changed_crates(&project, &hashes, &home.join("hashes.json"))?;
         fs::create_dir_all(&folder)?;
-        for worker in [Worker::Minify, Worker::Coverage] {
-            fs::copy(project.build(worker)?, folder.join(worker.name()))
-                .with_context(cannot_write)?;
+        let keep = |worker: Worker, built| fs::copy(built, folder.join(worker.name()));
+        keep(Worker::Minify, project.build(Worker::Minify)?).with_context(cannot_write)?;
+        let conditions = project.add_switches()?;
+        match project.build(Worker::Switched) {
+            Ok(built) => {
+                keep(Worker::Switched, built).with_context(cannot_write)?;
+                fs::write(folder.join(CONDITIONS), serde_json::to_vec(&conditions)?)?;
+            }
+            // oxc itself compiles, so it is a switch that does not fit.
+            Err(error) if error.is::<BadInput>() && !interrupted() => {
+                announce(&format!("Findings will have no places: with switches, {error}"));
+            }
+            Err(error) => return Err(error),
         }
-        let (description, covered_folders) = (project.describe(), project.covered_folders());
-        let build = Self { stamp, description, covered_folders, folder, _in_use: None };
+        let build = Self { stamp, description: project.describe(), folder, _in_use: None };
         fs::write(build.folder.join(RECORD), serde_json::to_vec(&build)?)?;
         Self::open(&build.folder).with_context(cannot_write)
     }
@@ -109,20 +119,27 @@ impl SourceBuild {
         Some(Self { folder: folder.to_owned(), _in_use: Some(record), ..build })
     }
 
+    fn worker(self: &Arc<Self>, worker: Worker) -> Remote {
+        let build = Arc::clone(self);
+        Remote(Server::new(move || {
+            let mut command = Command::new(build.folder.join(worker.name()));
+            command.env("RUST_BACKTRACE", "0");
+            Ok(command)
+        }))
+    }
+
     pub fn start(self: &Arc<Self>) -> impl Minifier + use<> {
-        let server = |worker: Worker| {
-            let build = Arc::clone(self);
-            Server::new(move || {
-                let mut command = Command::new(build.folder.join(worker.name()));
-                command.args(&build.covered_folders).env("RUST_BACKTRACE", "0");
-                Ok(command)
-            })
-        };
-        Workers {
-            minify: Remote(server(Worker::Minify)),
-            coverage: server(Worker::Coverage),
-            blocks: HashMap::new(),
-        }
+        self.worker(Worker::Minify)
+    }
+
+    pub fn switched_copy(self: &Arc<Self>) -> Result<Option<SwitchedCopy>> {
+        let Ok(listed) = fs::read(self.folder.join(CONDITIONS)) else { return Ok(None) };
+        let build = Arc::clone(self);
+        let start = move || Ok(Box::new(build.worker(Worker::Switched)) as Box<dyn Switched>);
+        Ok(Some(SwitchedCopy {
+            conditions: serde_json::from_slice(&listed)?,
+            start: Box::new(start),
+        }))
     }
 }
 
@@ -173,32 +190,8 @@ fn remove_unused_builds(home: &Path) {
     }
 }
 
-struct Workers {
-    minify: Remote,
-    coverage: Server,
-    blocks: HashMap<u32, Arc<Block>>,
-}
-
-impl Minifier for Workers {
-    fn minify(&mut self, request: &Request) -> Result<Minified> {
-        self.minify.minify(request)
-    }
-
-    fn restart(&mut self) {
-        self.minify.restart();
-    }
-
-    fn restarts_cheaply(&self) -> bool {
-        self.minify.restarts_cheaply()
-    }
-
-    fn coverage(&mut self, requests: &[Request]) -> Result<Vec<(Arc<Block>, u32)>> {
-        let Some(limit) = requests.iter().map(Request::time_limit).max() else {
-            return Ok(Vec::new());
-        };
-        let reply = self.coverage.ask(&requests, limit * COVERAGE_SLOWDOWN)?;
-        let Reply::Answer(Covered { counts, new }) = reply else { return Ok(Vec::new()) };
-        self.blocks.extend(new.into_iter().map(|block| (block.id, Arc::new(block))));
-        Ok(counts.into_iter().map(|(id, count)| (Arc::clone(&self.blocks[&id]), count)).collect())
+impl Switched for Remote {
+    fn minify(&mut self, request: &Request, forced: &[Branch]) -> Result<(Minified, Vec<Branch>)> {
+        self.ask_switched(&(request, forced), request)
     }
 }

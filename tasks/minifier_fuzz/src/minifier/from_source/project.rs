@@ -11,7 +11,8 @@ use toml::{Table, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cargo::{Cargo, Package};
-use crate::minifier::stamp;
+use super::switched::{SWITCHED, copy_crate};
+use crate::minifier::{Condition, stamp};
 use crate::verdict::bad_input;
 
 const WRAPPER: &str = "rustc-wrapper.sh";
@@ -20,7 +21,7 @@ pub const FILES: &[(&str, &str)] = &[
     (MANIFEST, include_str!("../../../worker/manifest.toml")),
     (WRAPPER, include_str!("../../../worker/rustc-wrapper.sh")),
     ("src/main.rs", include_str!("../../../worker/main.rs")),
-    ("src/coverage.rs", include_str!("../../../worker/coverage.rs")),
+    ("src/switches.rs", include_str!("../../../worker/switches.rs")),
     ("src/package.rs", include_str!("../../package.rs")),
     ("src/case.rs", include_str!("../../case.rs")),
     ("src/minifier/interface.rs", include_str!("../interface.rs")),
@@ -30,10 +31,8 @@ pub const FILES: &[(&str, &str)] = &[
 const MINIFIER: &str = "oxc_minifier";
 const USED: &[&str] =
     &["oxc_allocator", "oxc_codegen", "oxc_compat", MINIFIER, "oxc_parser", "oxc_span"];
-/// The crates in which places are looked for.
-const COVERED: &[&str] = &["oxc_codegen", "oxc_ecmascript", "oxc_mangler", MINIFIER];
-/// These use a covered crate, so the coverage worker compiles them again, and in a hurry.
-const COMPILED_TWICE: &[&str] = &["oxc_parser", "oxc_semantic", "oxc_traverse"];
+/// These use a crate that has switches, so they are compiled again, and in a hurry.
+const COMPILED_TWICE: &[&str] = &["oxc_parser", "oxc_traverse"];
 
 /// A `cfg` of `oxc.rs`, which is set unless this crate's `lib.rs` has this text. A checkout is
 /// between two releases, so its version number cannot tell.
@@ -69,14 +68,14 @@ impl Crates {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Worker {
     Minify,
-    Coverage,
+    Switched,
 }
 
 impl Worker {
     pub fn name(self) -> &'static str {
         match self {
             Self::Minify => "oxc-worker",
-            Self::Coverage => "oxc-coverage-worker",
+            Self::Switched => "oxc-switched-worker",
         }
     }
 }
@@ -134,14 +133,17 @@ impl Project {
         format!("crates {version}, Rust {}", self.cargo.rust)
     }
 
-    /// Places are named from the root of the tree, or as in oxc's repository.
-    pub fn covered_folders(&self) -> Vec<String> {
-        let pair = |package: &Package| {
+    /// Writes the copies that [`Worker::Switched`] is built from, and gives their conditions.
+    pub fn add_switches(&self) -> Result<BTreeMap<u32, Condition>> {
+        let mut conditions = BTreeMap::new();
+        for package in SWITCHED.iter().filter_map(|name| self.package(name)) {
+            // Places are named from the root of the tree, or as in oxc's repository.
             let inside = self.tree.as_ref().and_then(|it| package.folder().strip_prefix(it).ok());
             let shown = inside.map_or(Path::new("crates").join(&package.name), Path::to_owned);
-            [package.folder(), &shown].map(|path| path.display().to_string())
-        };
-        COVERED.iter().filter_map(|name| self.package(name)).flat_map(pair).collect()
+            let copy = self.folder.join("switched").join(&package.name);
+            conditions.extend(copy_crate(&package.name, package.folder(), &shown, &copy)?);
+        }
+        Ok(conditions)
     }
 
     pub fn clean(&self, name: &str) -> Result<()> {
@@ -151,15 +153,14 @@ impl Project {
     pub fn build(&self, worker: Worker) -> Result<PathBuf> {
         let mut command = self.cargo.command("rustc", &self.folder);
         command.arg("--message-format=json-diagnostic-short");
-        if worker == Worker::Coverage {
-            command.arg("--features=coverage").env("RUSTC_WRAPPER", self.folder.join(WRAPPER));
-            for (names, settings) in
-                [(COVERED, &["opt-level=0", "debug=1"][..]), (COMPILED_TWICE, &["opt-level=0"])]
+        if worker == Worker::Switched {
+            command.arg("--features=switches").env("RUSTC_WRAPPER", self.folder.join(WRAPPER));
+            // A setting that differs also makes cargo keep the two builds of a crate apart.
+            for name in
+                [SWITCHED, COMPILED_TWICE].concat().iter().filter(|it| self.package(it).is_some())
             {
-                for name in names.iter().filter(|name| self.package(name).is_some()) {
-                    let flag = |it| format!("--config=profile.dev.package.{name}.{it}");
-                    command.args(settings.iter().map(flag));
-                }
+                let flag = |it| format!("--config=profile.dev.package.{name}.{it}");
+                command.args(["opt-level=0", "codegen-units=4"].map(flag));
             }
         }
         command.arg("--");
@@ -169,7 +170,7 @@ impl Project {
                 command.args(["--cfg", cfg]);
             }
         }
-        let what = if worker == Worker::Minify { "the minifier" } else { "the coverage build" };
+        let what = if worker == Worker::Minify { "the minifier" } else { "the copy with switches" };
         self.cargo.build(&mut command, what)
     }
 }
@@ -214,7 +215,7 @@ fn patches(tree: &Path, members: &[Package]) -> Result<Table> {
 }
 
 /// Says whether it wrote. Cargo would take a new modification time for a change.
-fn write_if_changed(file: &Path, text: &str) -> Result<bool> {
+pub fn write_if_changed(file: &Path, text: &str) -> Result<bool> {
     let is_changed = fs::read_to_string(file).ok().as_deref() != Some(text);
     if is_changed {
         fs::create_dir_all(file.parent().expect("a file is in a folder"))?;

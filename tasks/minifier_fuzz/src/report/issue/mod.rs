@@ -11,8 +11,10 @@ use super::wording::without_backtrace;
 use crate::case::Case;
 use crate::findings::{Finding, Printed, Printout, Reproduction};
 use crate::minifier::{Family, MinifierSpec};
-use crate::triage::Blame;
+use crate::triage::{ALL_COMPRESSION, Blame};
 use crate::verdict::{Evidence, FailureKind};
+
+const SHOWN_PLACES: usize = 3;
 
 /// A finding as it is shown: by its reproduction if it has one, or else by its witness.
 pub struct Issue<'a> {
@@ -66,9 +68,9 @@ impl Finding {
         blocks.join("\n")
     }
 
-    /// The places that its witnesses agree on, and the switches that cure it in the newest release.
+    /// Its places, and the switches that cure it in the newest release.
     pub fn blame(&self) -> Blame {
-        let mut blame = Blame::of_witnesses(self.witnesses());
+        let mut blame = self.witness.blame.clone().unwrap_or_default();
         if let Some(reproduction) = self.reproduction() {
             blame.options.clone_from(&reproduction.cured_by);
         }
@@ -238,15 +240,24 @@ impl Issue<'_> {
 
     fn notes(&self) -> String {
         let Finding { witness, regressions, .. } = self.finding;
-        let (blame, mut notes) = (self.finding.blame(), Vec::new());
+        let (mut blame, mut notes) = (self.finding.blame(), Vec::new());
+        // That goes without saying.
+        blame.options.retain(|it| it != ALL_COMPRESSION);
         if !blame.options.is_empty() {
             let switches =
                 Vec::from_iter(blame.options.iter().map(|name| inline(name))).join(" or ");
             notes.push(format!("It goes away with {switches} turned off."));
         }
-        for place in &blame.places {
+        for place in blame.places.iter().take(SHOWN_PLACES) {
             let at = inline(&format!("{}:{}", place.file, place.line));
-            notes.push(format!("Look at {}, {at}.", inline(&place.function)));
+            let function = inline(&place.function);
+            notes.push(match &*place.text {
+                "" => format!("Look at {function}, {at}."),
+                text => format!(
+                    "It goes away if {} goes the other way, in {function}, {at}.",
+                    inline(text)
+                ),
+            });
         }
         notes.extend(
             regressions

@@ -90,7 +90,8 @@ fn print(
         };
         let Some(shown) = shown else { continue };
         for &way in &form.ways {
-            let Some(expected) = plain_node::run(node, &case, way)? else { continue };
+            let reference = witness.family.reference(&case).0;
+            let Some(expected) = plain_node::run(node, &reference, way)? else { continue };
             let Some(actual) =
                 plain_node::run(node, &case.with_source(&shown.failure.minified), way)?
             else {

@@ -2,7 +2,7 @@
 
 use super::{Probes, has_optional_link, note, quoted};
 use crate::assumption::Assumption;
-use crate::syntax::{Flag, Node, NodeKind, Role, is_constant, is_supplied};
+use crate::syntax::{Flag, Node, NodeKind, Role, is_supplied};
 
 /// Keys whose reading may break an assumption, depending on the object.
 const WATCHED_KEYS: &[&str] = &["callee", "caller", "arguments"];
@@ -106,5 +106,18 @@ pub fn argument(probes: &mut Probes, node: Node) {
         || root.is_free() && is_supplied(root.word()) && !matches!(root.word(), "console" | "eval")
     {
         probes.pass(node, "argument", &is_constant(node).to_string());
+    }
+}
+
+/// Whether `node` is made of literals and operators alone.
+fn is_constant(node: Node) -> bool {
+    use NodeKind::*;
+    match node.kind() {
+        Reference => node.is_free() && matches!(node.word(), "undefined" | "NaN" | "Infinity"),
+        Template => node.child(Role::Value).is_none(),
+        Unary | Binary | Parenthesized => {
+            !matches!(node.word(), "delete" | "in") && node.children().all(is_constant)
+        }
+        kind => kind.is_literal(),
     }
 }

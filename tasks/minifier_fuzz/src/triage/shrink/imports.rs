@@ -48,7 +48,7 @@ impl Triager {
             Format::Module => (file.text.clone(), file.format, Goal::Module),
         };
         let text = Case { source, goal, ..Case::default() };
-        ReductionBudget::new(MEGABYTES, SECONDS).search(&text, |smaller, _| {
+        ReductionBudget::new(MEGABYTES, SECONDS).search(&text, |smaller| {
             let file = File { format, text: smaller.source, imports: file.imports.clone() };
             let fails =
                 self.adopt_if_failing(with_files(&best.case, [(name, Some(file))]), best)?;

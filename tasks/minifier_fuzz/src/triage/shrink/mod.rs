@@ -17,7 +17,7 @@ use crate::case::{Case, Goal};
 use crate::minifier::Family;
 use crate::oracle::{JudgeConfig, Realm, V8Use};
 use crate::process::{Phase, measure};
-use crate::reduce::{Answer, Progress};
+use crate::reduce::Answer;
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind};
 
@@ -35,22 +35,16 @@ pub struct Constraints<'a> {
     pub keep_options: bool,
     /// Asked of each candidate that fails.
     pub condition: Option<Condition<'a>>,
-    /// Asked of each smaller witness once nothing more can be cut from it. True ends the reduction.
-    pub is_enough: Option<&'a dyn Fn(&Witness) -> bool>,
 }
 
 impl<'a> Constraints<'a> {
     pub fn keeping(condition: Condition<'a>) -> Self {
         Self { condition: Some(condition), ..Self::default() }
     }
-
-    pub fn until(is_enough: &'a dyn Fn(&Witness) -> bool) -> Self {
-        Self { is_enough: Some(is_enough), ..Self::default() }
-    }
 }
 
 impl Triager {
-    /// Reduces `witness`, and then any other bug met on the way. Each result has its blame.
+    /// Reduces `witness`, and then any other bug met on the way.
     pub fn shrink(&mut self, witness: &Witness, constraints: Constraints) -> Result<Vec<Witness>> {
         measure(Phase::Reduce, || {
             let (main, others) = self.shrink_one(witness, constraints)?;
@@ -91,11 +85,10 @@ impl Triager {
         witness: &Witness,
         constraints: Constraints,
     ) -> Result<(Witness, Vec<Case>)> {
-        if matches!(witness.failure.kind, FailureKind::Nondeterminism | FailureKind::StaleState) {
+        if !witness.failure.kind.is_of_the_text() {
             // These depend on more than the text, so no candidate's verdict means anything.
             return Ok((Witness { reduced: true, ..witness.clone() }, Vec::new()));
         }
-        self.relatives.start_with(&witness.case);
         let (full, quick) = self.configs_for(&witness.failure);
         let (best, others) = (Failing::of(witness), OtherBugs::default());
         let mut shrinker = Shrinker {
@@ -112,11 +105,7 @@ impl Triager {
         shrinker.minimise(&mut budget)?;
         let Shrinker { best, others, .. } = shrinker;
         let (others, reduced) = (others.besides(&best), !budget.ran_out());
-        let blame = reduced.then(|| self.blame(&best)).transpose()?;
-        Ok((
-            Witness { case: best.case, failure: best.failure, reduced, blame, ..witness.clone() },
-            others,
-        ))
+        Ok((Witness { case: best.case, failure: best.failure, reduced, ..witness.clone() }, others))
     }
 
     /// How to judge parts of a case that gave `failure`: for a verdict that stands, and for the
@@ -177,7 +166,7 @@ impl Shrinker<'_> {
                 None => Ok(None),
             })?;
         }
-        if self.triager.plan.has_seeds() && !self.is_enough() {
+        if self.triager.plan.has_seeds() {
             self.show_as_wrong_value(budget)?;
         }
         Ok(())
@@ -243,13 +232,6 @@ impl Shrinker<'_> {
         Ok(self.allowed.unwrap_or_default().is_superset(broken).then_some(failing))
     }
 
-    fn is_enough(&self) -> bool {
-        self.constraints.is_enough.is_some_and(|is_enough| {
-            let Failing { case, failure } = self.best.clone();
-            is_enough(&Witness { case, failure, reduced: true, ..self.witness.clone() })
-        })
-    }
-
     /// The cheapest way of running that shows the failure as the verdict saw it.
     fn choose_quick_config(&mut self) -> Result<()> {
         if self.best.failure.evidence == Evidence::Static {
@@ -307,18 +289,7 @@ impl Shrinker<'_> {
             if round > 0 && !simplified {
                 break;
             }
-            let mut is_checked = false;
-            budget.search(&self.best.case.clone(), |case, progress| {
-                if progress == Progress::Rewriting && !is_checked {
-                    is_checked = true;
-                    if self.is_enough() {
-                        return Ok(Answer::Stop);
-                    }
-                }
-                let answer = step(self, case)?;
-                is_checked &= answer != Answer::Keep;
-                Ok(answer)
-            })?;
+            budget.search(&self.best.case.clone(), |case| step(self, case))?;
         }
         Ok(())
     }

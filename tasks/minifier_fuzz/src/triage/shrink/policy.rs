@@ -1,7 +1,7 @@
 //! What the reducer may and may not do to a failing case.
 
 use crate::case::{Case, Compress, Goal};
-use crate::syntax::{features, grammar_error};
+use crate::syntax::grammar_error;
 use crate::triage::Failing;
 use crate::verdict::{Failure, FailureKind};
 
@@ -70,13 +70,11 @@ impl OtherBugs {
         }
     }
 
-    /// One bug often shows in several ways, so another way counts only without what `main` needs.
+    /// One bug often shows as several differences in behaviour. If the program has another, that
+    /// is what its cure leaves.
     pub fn besides(self, main: &Failing) -> Vec<Case> {
-        let needs = |it: &Failing| features(&it.case.source, it.case.goal);
         let is_other = |other: &Failing| {
-            !(main.failure.kind.is_behaviour()
-                && other.failure.kind.is_behaviour()
-                && needs(main).is_subset(&needs(other)))
+            !(main.failure.kind.is_behaviour() && other.failure.kind.is_behaviour())
         };
         self.0.into_iter().filter(is_other).map(|other| other.case).collect()
     }

@@ -68,7 +68,7 @@ fn options_that_do_not_matter_go_unless_they_are_to_be_kept() {
         simplest.case.options,
         Options { mangle: true, compress: Compress::Off, ..Options::default() }
     );
-    assert_eq!(simplest.blame.as_ref().unwrap().options, ["mangle"]);
+    assert_eq!(triager.blame_alone(simplest).unwrap().options, ["mangle"]);
     let shown = triager.shrink_as_given(&witness, false).unwrap().0;
     assert_eq!((shown.case.source.as_str(), shown.case.options), ("console.log(-0);\n", given));
 }
@@ -97,7 +97,7 @@ fn a_search_that_runs_out_is_cut_short_and_says_so() {
     let (mut budget, mut tried) = (ReductionBudget::new(1, 3600), 0);
     let case =
         Case::default().with_source(&(0..9000).map(|it| format!("f({it});")).collect::<String>());
-    let reject = |_, _| {
+    let reject = |_| {
         tried += 1;
         Ok(Answer::Reject)
     };

@@ -1,4 +1,4 @@
-//! Whether a finding is still there in the newest release of its minifier.
+//! What a finding's record says about each release of its minifier.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,9 @@ use strum::Display;
 
 use super::{Finding, published};
 use crate::minifier::{Family, MinifierSpec};
+
+const FAILED: &str = "failed";
+const EQUIVALENT: &str = "equivalent";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display)]
 #[serde(rename_all = "kebab-case")]
@@ -46,7 +49,7 @@ impl Newest {
 
     pub fn standing(&self, finding: &Finding) -> Standing {
         let is_fixed_locally =
-            finding.replays.get(&finding.witness.minifier).is_some_and(|it| it == "equivalent");
+            finding.replays.get(&finding.witness.minifier).is_some_and(|it| it == EQUIVALENT);
         match finding.last_failure() {
             None if is_fixed_locally => Standing::Fixed,
             None => Standing::Live,
@@ -58,6 +61,57 @@ impl Newest {
 }
 
 impl Finding {
+    /// The minifiers of its own family that gave this verdict in a replay.
+    fn replayed(&self, verdict: &'static str) -> impl Iterator<Item = &str> {
+        let is_own =
+            |name: &str| MinifierSpec::family_of(name).is_ok_and(|it| it == self.witness.family);
+        let replays = self.replays.iter().filter(move |(name, it)| *it == verdict && is_own(name));
+        replays.map(|(name, _)| name.as_str())
+    }
+
+    /// The releases that it was seen to fail on.
+    fn failing_releases(&self) -> impl Iterator<Item = &str> {
+        let all = std::iter::once(self.witness.minifier.as_str()).chain(self.replayed(FAILED));
+        all.filter(|it| MinifierSpec::is_published(it))
+    }
+
+    /// Whether the record says that `build` no longer has this bug, so that failing there is a regression.
+    pub fn is_fixed_in(&self, build: &MinifierSpec) -> bool {
+        let name = build.to_string();
+        match (self.replays.get(&name).map(String::as_str), build.version()) {
+            _ if build.family != self.witness.family => false,
+            _ if self.regressions.contains(&name) => true,
+            (Some(EQUIVALENT), _) => true,
+            (Some(FAILED), _) | (_, None) => false,
+            _ if self.witness.needs_oxc_crates() => false,
+            (_, Some(version)) => {
+                let mut earlier = self.own_verdicts();
+                earlier.retain(|(at, _)| *at <= version);
+                // Of the two records of one release, a failure counts.
+                earlier.iter().max().is_some_and(|(_, fails)| !fails)
+                    && earlier.iter().any(|(_, fails)| *fails)
+            }
+        }
+    }
+
+    /// Records it if this bug, which has just failed on `build`, had been fixed by then.
+    pub fn note_regression(&mut self, build: &MinifierSpec) {
+        if self.is_regression_on(build) {
+            self.regressions.insert(build.to_string());
+        }
+    }
+
+    /// Whether meeting it on the minifier of this name fails a run.
+    pub fn is_news_on(&self, minifier: &str) -> bool {
+        !self.is_known() || self.regressions.contains(minifier)
+    }
+
+    /// Takes the regressions as seen by a person.
+    pub fn accept_regressions(&mut self) {
+        let regressions = std::mem::take(&mut self.regressions);
+        self.replays.extend(regressions.into_iter().map(|minifier| (minifier, FAILED.to_owned())));
+    }
+
     /// The newest release that it was seen on, or else its own build, as `--minifier` takes it.
     pub fn newest_failing(&self) -> &str {
         let newest = self.failing_releases().max_by_key(|it| (MinifierSpec::version_in(it), *it));
@@ -95,22 +149,13 @@ impl Finding {
     /// Each release that it was judged on, and whether it failed there.
     fn own_verdicts(&self) -> Vec<(Version, bool)> {
         let (family, needs_crates) = (self.witness.family, self.witness.needs_oxc_crates());
-        let is_own = |name: &&str| {
-            MinifierSpec::is_published(name)
-                && MinifierSpec::family_of(name).is_ok_and(|it| it == family)
-        };
         // A package that lacks what shows the bug passes whether it is fixed or not.
         let can_show = |name: &&str| {
             !needs_crates || *name == "oxc" || MinifierSpec::package_of(name).is_none()
         };
-        let passes = self
-            .replays
-            .iter()
-            .filter(|(_, it)| *it == "equivalent")
-            .map(|(name, _)| name.as_str());
         let fails = self.failing_releases().chain(self.regressions.iter().map(String::as_str));
-        let named = (fails.filter(is_own).map(|it| (it, true)))
-            .chain(passes.filter(is_own).filter(can_show).map(|it| (it, false)));
+        let passes = self.replayed(EQUIVALENT).filter(can_show);
+        let named = fails.map(|it| (it, true)).chain(passes.map(|it| (it, false)));
         let spans = self.history.get(&family.to_string()).into_iter().flatten();
         let dated = spans.flat_map(|span| {
             let fix = span.fixed_in.as_ref().filter(|_| !needs_crates);

@@ -1,0 +1,198 @@
+//! Edits that keep one part of a program from the minifier, and are meant to keep what it does.
+
+use serde::{Deserialize, Serialize};
+
+use super::program::{Change, Parsed, is_wrapper, outermost};
+use crate::case::Case;
+use crate::syntax::{Flag, Node, NodeKind, Role, declarer};
+
+/// No minifier looks through this call, and it needs no declaration.
+const HIDE: [&str; 2] = [" Reflect.get([", "], 0)"];
+
+/// In the order in which they are tried: each disturbs the rest of a program more than the last.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::EnumIter,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Edit {
+    /// An expression passes through a call, or a key is computed by one.
+    Hide,
+    /// A literal is made from its text at run time.
+    Quote,
+    /// A variable gets a name that nothing else has.
+    Rename,
+    /// A function that could run at any time reads a variable, or writes it if this declares it.
+    Mention,
+    /// A call comes before a statement.
+    Separate,
+    /// A function declaration becomes a `var`.
+    Assign,
+    /// A statement, member or item goes.
+    Remove,
+}
+
+/// One edit at one node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Site {
+    pub(super) file: usize,
+    pub(super) node: usize,
+    pub(super) edit: Edit,
+}
+
+pub(super) fn hidden(text: &str) -> String {
+    format!("{}{text}{}", HIDE[0], HIDE[1])
+}
+
+impl Parsed {
+    pub fn edited<'a>(&self, sites: impl IntoIterator<Item = &'a Site>) -> Case {
+        let mut sites = Vec::from_iter(sites);
+        sites.sort();
+        sites.dedup();
+        let changes = |it: &Site| it.edit.changes(it.file, self.node(it.file, it.node));
+        self.changed(sites.into_iter().flat_map(changes).collect())
+    }
+}
+
+impl Edit {
+    pub(super) fn applies_to(self, node: Node) -> bool {
+        use NodeKind::*;
+        let kind = node.kind();
+        match self {
+            Self::Hide => is_plain_key(node) || is_value(node),
+            Self::Quote => {
+                let is_text = kind == Template && node.child(Role::Value).is_none();
+                node.is(Flag::Expression) && (kind.is_literal() || is_text)
+            }
+            Self::Rename => kind == Binding && node.binding().is_some_and(|it| !it.is_global),
+            Self::Mention => kind.is_variable() && !node.is_free(),
+            Self::Separate => node.is(Flag::Statement) && node.parent().kind() != Labeled,
+            Self::Assign => kind == FunctionDeclaration && node.is(Flag::Statement),
+            Self::Remove => match node.role() {
+                Role::Item => {
+                    kind != Declarator || node.parent().children_in(Role::Item).count() > 1
+                }
+                role => role == Role::Statement || node.is(Flag::Statement),
+            },
+        }
+    }
+
+    fn changes(self, file: usize, node: Node) -> Vec<Change> {
+        let insert = |at: usize, order, text: String| Change { file, span: at..at, text, order };
+        let replace = |span, text: String| Change::replace(file, span, text);
+        // At one place, an expression ends before its statement does, and starts after it.
+        let around = |node: Node, is_statement: bool, before: String, after: &str| {
+            let (opens, closes) = if is_statement { (2, 1) } else { (3, 0) };
+            vec![insert(node.start(), opens, before), insert(node.end(), closes, after.to_owned())]
+        };
+        let in_own_block = |before: String, after: &str| match node.role() {
+            Role::Statement => around(node, true, before, after),
+            _ => around(node, true, format!("{{{before}"), &format!("{after}}}")),
+        };
+        match self {
+            Self::Hide if is_plain_key(node) => {
+                let key = match node.kind() {
+                    NodeKind::Name => format!("[{}]", hidden(&format!("\"{}\"", node.text()))),
+                    _ => format!("[{}]", hidden(node.text())),
+                };
+                let member = node.parent();
+                match member.child(Role::Object) {
+                    Some(object) if !member.is(Flag::Optional) => {
+                        vec![replace(object.end()..node.end(), key)]
+                    }
+                    _ => vec![replace(node.span(), key)],
+                }
+            }
+            Self::Hide => {
+                let parentheses = |wanted| if wanted { ["(", ")"] } else { ["", ""] };
+                let outer = parentheses(is_in_callee_of_new(node));
+                let inner = parentheses(node.kind() == NodeKind::Sequence);
+                let key = node.renamed("");
+                let before = [&key, outer[0], HIDE[0], inner[0]].concat();
+                around(node, false, before, &[inner[1], HIDE[1], outer[1]].concat())
+            }
+            Self::Quote => {
+                let units = node.text().encode_utf16().map(|unit| format!("\\u{unit:04x}"));
+                let call = format!(" Function(\"return {}\")()", String::from_iter(units));
+                vec![replace(node.span(), call)]
+            }
+            Self::Rename => {
+                let Some(binding) = node.binding() else { return Vec::new() };
+                let name = format!("renamed${}", binding.id);
+                let occurrences = binding.occurrences.iter().map(|at| node.outline().node(*at));
+                occurrences.map(|it| replace(it.span(), it.renamed(&name))).collect()
+            }
+            Self::Mention => {
+                let is_writable = node.kind() == NodeKind::Binding
+                    && declarer(node).parent().word() != "const"
+                    && declarer(node).kind() != NodeKind::ImportSpecifier;
+                let name = node.text();
+                let used = if is_writable { format!("{name} = {name}") } else { name.to_owned() };
+                let statement = format!("{};", hidden(&format!("() => {used}")));
+                vec![insert(start_of_body(node), 2, statement)]
+            }
+            Self::Separate => in_own_block(format!("{};", hidden("0")), ""),
+            Self::Assign => {
+                let name = node.child(Role::Name).map_or("", Node::text);
+                in_own_block(format!("var {name} = "), ";")
+            }
+            Self::Remove if node.role() == Role::Item => {
+                let rest = &node.outline().source()[node.end()..node.parent().end()];
+                let comma = rest.trim_start().strip_prefix(',').map(|it| rest.len() - it.len());
+                let earlier = node.parent().children_in(Role::Item).take_while(|it| *it != node);
+                let start = earlier.last().filter(|_| comma.is_none()).map(Node::end);
+                let span = start.unwrap_or(node.start())..node.end() + comma.unwrap_or_default();
+                vec![replace(span, String::new())]
+            }
+            Self::Remove => {
+                let rest = if node.is(Flag::Statement) { ";" } else { "" };
+                vec![replace(node.span(), rest.to_owned())]
+            }
+        }
+    }
+}
+
+/// Whether only its value matters where it stands, so that a call which gives that value will do.
+fn is_value(node: Node) -> bool {
+    use NodeKind::*;
+    let place = outermost(node);
+    let is_of_log = |it: Node| it.role() == Role::Callee && it.parent().is_log();
+    let is_link = matches!(node.role(), Role::Object | Role::Callee)
+        && std::iter::successors(Some(node), |it| it.children().next())
+            .take_while(|it| matches!(it.kind(), Member | Call))
+            .any(|it| it.is(Flag::Optional));
+    let is_reference = match (place.role(), place.parent().kind(), place.parent().word()) {
+        (Role::Callee, Call | TaggedTemplate, _) => node.kind() == Member || node.word() == "eval",
+        (_, Unary, "delete") => matches!(node.kind(), Member | Reference),
+        _ => false,
+    };
+    node.is(Flag::Expression)
+        && !(is_wrapper(node) || is_link || is_reference || is_of_log(node.parent()))
+}
+
+fn is_plain_key(node: Node) -> bool {
+    use NodeKind::*;
+    let owner = node.parent();
+    node.role() == Role::Key
+        && matches!(owner.kind(), Member | Property | PatternProperty | Method | Field)
+        && !(owner.is(Flag::Computed) || node.span().is_empty() || node.kind() == PrivateName)
+        && !(owner.word() == "constructor" || owner.text() == "console.log")
+}
+
+/// There the first call would take the arguments of `new`.
+fn is_in_callee_of_new(node: Node) -> bool {
+    let mut path = std::iter::once(node).chain(node.ancestors());
+    let end = path.find(|it| it.role() != Role::Object);
+    end.is_some_and(|it| it.role() == Role::Callee && it.parent().kind() == NodeKind::New)
+}
+
+/// Where a statement can go first in the nearest list of them that `node` belongs to or heads.
+fn start_of_body(node: Node) -> usize {
+    use NodeKind::*;
+    let is_list = |it: &Node| matches!(it.kind(), Program | Block | FunctionBody);
+    // The name of a function belongs to the code around it.
+    let owners = node.ancestors().skip(usize::from(node.role() == Role::Name));
+    let mut lists = owners.flat_map(|it| [Some(it), it.child(Role::Body)]).flatten();
+    let list = lists.find(is_list).unwrap_or(node);
+    let first = list.children().find(|it| it.kind() != Directive);
+    first.map_or(list.end().saturating_sub(1), Node::start)
+}

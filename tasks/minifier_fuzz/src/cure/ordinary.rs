@@ -1,0 +1,34 @@
+//! Programs that stand for all others, to tell what is rare.
+
+use std::sync::LazyLock;
+
+use super::Parsed;
+use crate::assumption::COMMON;
+use crate::case::Case;
+use crate::generate::{Generator, GrammarChanges, Mode, Settings};
+
+/// Far from the seeds that campaigns start with.
+const FIRST_SEED: u64 = 1 << 40;
+const COUNT: u64 = 300;
+
+/// How many of them `holds` is true of.
+pub fn count(holds: impl Fn(&Parsed) -> bool) -> usize {
+    thread_local! {
+        static PARSED: Vec<Parsed> = programs().iter().map(Parsed::new).collect();
+    }
+    PARSED.with(|all| all.iter().filter(|it| holds(it)).count())
+}
+
+pub fn programs() -> &'static [Case] {
+    static PROGRAMS: LazyLock<Vec<Case>> = LazyLock::new(|| {
+        let generator = Generator::shared(&GrammarChanges::default(), true)
+            .expect("the built-in grammar is valid");
+        let program = |number: u64| {
+            let mode = if number.is_multiple_of(5) { Mode::Scopes } else { Mode::Programs };
+            let settings = Settings { mode, mangle: true, avoid: COMMON, pinned: None };
+            generator.case(FIRST_SEED + number, &settings).ok()
+        };
+        (0..COUNT).filter_map(program).collect()
+    });
+    &PROGRAMS
+}

@@ -1,0 +1,75 @@
+//! Forms, found and matched with a stand-in for a minifier.
+
+use anyhow::Result;
+
+use super::*;
+use crate::case::Case;
+use crate::syntax::validate;
+
+/// Fails each valid program whose text, without spaces, matches.
+struct Wrong(regex::Regex);
+
+impl Experiments for Wrong {
+    fn fails(&mut self, case: &Case) -> Result<bool> {
+        let is_valid = validate(&case.source, case.goal).is_ok();
+        Ok(is_valid && self.0.is_match(&case.source.replace(' ', "")))
+    }
+
+    fn is_cured(&mut self, case: &Case) -> Result<bool> {
+        Ok(validate(&case.source, case.goal).is_ok() && !self.fails(case)?)
+    }
+}
+
+fn case(source: &str) -> Case {
+    Case::default().with_source(source)
+}
+
+#[test]
+fn a_form_is_held_by_what_has_the_bug_and_not_by_look_alikes() {
+    for (bug, witness, holding, look_alikes) in [
+        (
+            r"cbrt\(-\d",
+            "console.log(Math.cbrt(-1));",
+            &["function f() { return [1 + Math.cbrt(-(27))]; }"][..],
+            &["Math.cbrt(1)", "Math.abs(-1)", "Math.cbrt(-1, f())", "(Math => Math.cbrt(-1))"][..],
+        ),
+        (r#"\+"a""#, r#"console.log(+"a");"#, &["f(+'a')"], &["f(+'7')", "f(-'a')"]),
+        (
+            r"(var|let)(\w+);\w+[-*/%]1",
+            "var a; a - 1;",
+            &["{ let b, c; if (c) f(c * 1); }"],
+            &["var a, c; c + 1", "const a = 0; a - 1", "var a; (b => b - 1)"],
+        ),
+    ] {
+        let (witness, mut wrong) = (case(witness), Wrong(bug.parse().unwrap()));
+        let form = Form::find(&witness, &mut wrong).unwrap().unwrap();
+        let stored: Form = serde_json::from_value(serde_json::json!(form)).unwrap();
+        let pattern = Pattern::new(&witness, &stored);
+        for source in holding.iter().chain(look_alikes) {
+            let is_held = pattern.is_in(&Parsed::new(&case(source)));
+            assert_eq!(is_held, holding.contains(source), "{source}: {form:?}");
+        }
+    }
+}
+
+#[test]
+fn a_witness_that_no_edit_cures_has_no_form() {
+    assert_eq!(Form::find(&case("f(1);"), &mut Wrong("".parse().unwrap())).unwrap(), None);
+}
+
+#[test]
+fn edits_of_generated_programs_parse() {
+    use strum::IntoEnumIterator;
+    for program in &ordinary::programs()[..40] {
+        let parsed = Parsed::new(program);
+        // The others may clash with a declaration, which running the result shows.
+        for edit in edits::Edit::iter().filter(|it| *it < edits::Edit::Assign) {
+            let nodes = parsed.nodes().filter(|(_, node)| edit.applies_to(*node));
+            let sites =
+                Vec::from_iter(nodes.map(|(file, it)| Site { file, node: it.index(), edit }));
+            let edited = parsed.edited(&sites);
+            let error = crate::syntax::grammar_error(&edited.source, edited.goal);
+            assert_eq!(error, None, "{edit:?}: {}", edited.source);
+        }
+    }
+}
