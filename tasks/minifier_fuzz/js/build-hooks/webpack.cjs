@@ -67,7 +67,8 @@ function ofWebpack({ options: { optimization, output, plugins, context } }, webp
       const { options, keep_names } = settings.change;
       const more = name === "swc" ? swcOptions() : (name === "esbuild" ? { ...options, ...(keep_names && { keepNames: true }) } : terserOptions());
       minimizer.options = Array.isArray(minimizer.options) ? minimizer.options.with(at, merged(own, more)) : merged(own, more);
-      return `// In the options of your ${plugin.constructor.name}:\n// ${asFields({ terserOptions: merged(own, more) }).replaceAll("\n", "\n// ")}`;
+      const changed = `new ${plugin.constructor.name}(${asCode({ terserOptions: merged(own, more) })})`;
+      return `// Keep your other minimizers, and the other options of this one.\nminimizer: [${changed}],`;
     };
     const folder = packageFolder(npm, packageFolder(helper, webpack), context);
     return { name, folder, options: { ...(!["esbuild", "uglify"].includes(name) && { ecma }), ...own }, change };

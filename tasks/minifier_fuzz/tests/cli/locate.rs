@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Outcome, PLANTED, Sandbox, signal, wait_until};
+use crate::sandbox::{Outcome, PLANTED, Sandbox, column, signal, wait_until};
 
 /// Forty functions on a line each, with `special` ones in place of some.
 fn bundle(special: &[(usize, &str)], end: &str) -> String {
@@ -65,6 +65,24 @@ fn narrows_the_top_level_to_a_statement() {
 }
 
 #[test]
+fn the_chunks_of_a_folder_are_searched_together_and_mapped_to_their_sources() {
+    let map = r#"{"version": 3, "sources": ["../src/b.ts"], "names": [], "mappings": ";AAEA"}"#;
+    let sandbox = Sandbox::with(&[
+        ("dist/a.js", "function first() { return [-0]; }"),
+        ("dist/lazy/c.js", "function harmless() { return -0 + 1; }"),
+        ("dist/b.mjs", "\nfunction second$1() { return -0; }\n//# sourceMappingURL=b.map"),
+        ("dist/b.map", map),
+        ("src/b.ts", "type Zero = number;\r\n\r\nfunction second(): Zero { return -0; }\r\n"),
+    ]);
+    let line =
+        format!("locate dist {PLANTED} --engine quickjs --test 'grep -e -0 dist/a.js dist/b.mjs'");
+    let answer = sandbox.json(&line, 1);
+    assert_eq!(culprits(&answer), json!([["first", 1], ["second", 3]]));
+    assert_eq!(column(&answer["culprits"], "file"), ["dist/a.js", "src/b.ts"]);
+    assert_eq!(answer["culprits"][1]["source"], "function second(): Zero { return -0; }");
+}
+
+#[test]
 fn a_test_that_cannot_lead_anywhere_gets_a_clear_answer() {
     let (sandbox, outside) = (Sandbox::with(&[("a.js", "console.log(-0);")]), Sandbox::new());
     let mark = outside.path("mark").display().to_string();
@@ -75,6 +93,7 @@ fn a_test_that_cannot_lead_anywhere_gets_a_clear_answer() {
             "already fails with nothing minified: Error: no database",
         ),
         ("grep console a.js", 0, "passes with a.js minified"),
+        ("grep console a.js", 0, "The minifier is cmd:sed"),
         ("true", 2, "does not run the scratch copy"),
         ("echo 1 > a.js", 2, "rewrites the file"),
         (&format!("mkdir {mark} || {{ rmdir {mark}; false; }}"), 3, "flaky"),

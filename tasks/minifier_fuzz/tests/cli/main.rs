@@ -13,6 +13,7 @@ mod judging;
 mod known;
 mod locate;
 mod marking;
+mod npm;
 mod packages;
 mod published;
 mod releases;

@@ -1,0 +1,5 @@
+export const pages = new Map<string, Function>();
+
+export function register(page: Function): void {
+  pages.set(page.name, page);
+}

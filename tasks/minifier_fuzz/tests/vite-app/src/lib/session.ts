@@ -1,0 +1,5 @@
+export const Session: any = {};
+export const state = { user: "" };
+Session.current = function () {
+  return state;
+};

@@ -1,0 +1,7 @@
+import { register } from "../lib/registry";
+
+class CartPage {
+  title: string = "Cart";
+}
+
+register(CartPage);

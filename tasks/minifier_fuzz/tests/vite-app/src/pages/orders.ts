@@ -1,0 +1,7 @@
+import { register } from "../lib/registry";
+
+class OrdersPage {
+  title: string = "Orders";
+}
+
+register(OrdersPage);

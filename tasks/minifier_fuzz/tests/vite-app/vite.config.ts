@@ -1,0 +1,8 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: {
+    modulePreload: false,
+    rolldownOptions: { input: "src/main.ts", output: { entryFileNames: "main.js" } },
+  },
+});
