@@ -8,6 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
 use crate::verdict::bad_input;
 
@@ -67,6 +68,53 @@ pub fn names_in(folder: &Path) -> Result<BTreeSet<String>> {
 
 pub fn to_json(contents: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string_pretty(&Versioned { format: FORMAT, contents })? + "\n")
+}
+
+/// [`to_json`] for `contents` that were read from `origin`, with the fields of that file that this
+/// release does not know.
+pub fn to_json_keeping<T: Serialize + DeserializeOwned>(
+    contents: &T,
+    origin: &Path,
+) -> Result<String> {
+    let (Some(stored), Some(known)) = (read::<Value>(origin)?, read::<T>(origin)?) else {
+        return to_json(contents);
+    };
+    let [known, changed] = [&known, contents]
+        .map(|it| serde_json::to_value(Versioned { format: FORMAT, contents: it }));
+    let (known, changed) = (known?, changed?);
+    let mut whole = changed.clone();
+    add_unknown(&mut whole, &known, &stored);
+    if whole == changed {
+        to_json(contents)
+    } else {
+        Ok(serde_json::to_string_pretty(&whole)? + "\n")
+    }
+}
+
+/// Adds to `changed` what `stored` has beyond `known`, which is all that was understood of it.
+fn add_unknown(changed: &mut Value, known: &Value, stored: &Value) {
+    match (changed, known, stored) {
+        (Value::Object(changed), Value::Object(known), Value::Object(stored)) => {
+            for (key, stored) in stored {
+                match (changed.get_mut(key), known.get(key)) {
+                    (Some(changed), Some(known)) => add_unknown(changed, known, stored),
+                    (None, None) => drop(changed.insert(key.clone(), stored.clone())),
+                    _ => {}
+                }
+            }
+        }
+        (Value::Array(changed), Value::Array(known), Value::Array(stored)) => {
+            let keeps_places = changed.len() == known.len();
+            for (place, item) in changed.iter_mut().enumerate() {
+                let was = known.iter().position(|it| it == item).or(keeps_places.then_some(place));
+                if let Some((known, stored)) = was.and_then(|at| known.get(at).zip(stored.get(at)))
+                {
+                    add_unknown(item, known, stored);
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Readers, and whatever follows a crash or a full disk, see the old file or the new one.

@@ -10,7 +10,7 @@ use super::arguments::Common;
 use super::summary::finding_json;
 use super::{Outcome, print, print_json};
 use crate::findings::{Finding, Newest, Store, published};
-use crate::minifier::MinifierSpec;
+use crate::minifier::{Family, MinifierSpec};
 use crate::report::Section;
 use crate::verdict::bad_input;
 
@@ -18,7 +18,7 @@ pub fn list(folder: Option<&Path>, of_project: bool, common: &Common) -> Result<
     let folder = folder.unwrap_or(common.out());
     let mut findings = match of_project {
         true => published::all().to_vec(),
-        false if folder.exists() => Store::open(folder)?.all()?,
+        false if folder.try_exists().unwrap_or(true) => Store::open(folder)?.all()?,
         false => {
             return Err(bad_input!(
                 "there is no folder {}: `list --published` gives this project's findings",
@@ -26,8 +26,27 @@ pub fn list(folder: Option<&Path>, of_project: bool, common: &Common) -> Result<
             ));
         }
     };
-    if let Some(family) = common.minifier_spec()?.map(MinifierSpec::family_of).transpose()? {
+    if let Some(spec) = common.minifier_spec()? {
+        let family = MinifierSpec::family_of(spec)?;
         findings.retain(|it| it.witness.family == family);
+        if spec.contains('@') && family != Family::Cmd {
+            let release = match MinifierSpec::version_in(spec) {
+                Some(release) => Some(release),
+                None => MinifierSpec::resolve(spec)?.version(),
+            };
+            let release = release
+                .ok_or_else(|| bad_input!("cannot tell which release of {family} {spec} is"))?;
+            let is_untried = |it: &&Finding| {
+                !it.affects(&release) && it.fixed_by().is_none_or(|fix| fix > release)
+            };
+            let untried = findings.iter().filter(is_untried).count();
+            if untried > 0 {
+                eprintln!(
+                    "Left out: {untried} that were only seen in later releases. `replay` tries them on this one."
+                );
+            }
+            findings.retain(|it| it.affects(&release));
+        }
     }
     let newest = Newest::known_with(&findings);
     findings.sort_by_cached_key(|it| newest.place(it));

@@ -169,7 +169,9 @@ impl Marking {
             (&mut triage.title, &self.title),
             (&mut triage.cause, &self.cause),
         ] {
-            *field = given.clone().or(field.take());
+            // `list` has one line for each finding.
+            let line = given.as_ref().map(|it| Vec::from_iter(it.split_whitespace()).join(" "));
+            *field = line.or(field.take());
         }
         // The notice stays for as long as any of the model's words do.
         let has_text = triage.title.is_some() || triage.cause.is_some();

@@ -87,6 +87,9 @@ pub struct Finding {
     /// Whether its folder shows it in ordinary code. The store looks whenever it reads the record.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_example: bool,
+    /// The file that it was read from, whose unknown fields it keeps when it is written.
+    #[serde(skip)]
+    pub record: Option<std::path::PathBuf>,
 }
 
 /// What people have said about a finding.
@@ -127,6 +130,7 @@ impl Finding {
             variants,
             reproduction: None,
             has_example: false,
+            record: None,
         }
     }
 

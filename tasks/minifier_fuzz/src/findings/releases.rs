@@ -94,6 +94,11 @@ impl Finding {
         }
     }
 
+    /// Whether the newest verdict up to `release` is a failure.
+    pub fn affects(&self, release: &Version) -> bool {
+        self.verdicts().filter(|(at, _)| at <= release).max().is_some_and(|(_, fails)| fails)
+    }
+
     /// Records it if this bug, which has just failed on `build`, had been fixed by then.
     pub fn note_regression(&mut self, build: &MinifierSpec) {
         if self.is_regression_on(build) {

@@ -129,7 +129,8 @@ impl Store {
         }
         let finding = Self::read_folder(&self.folder(id))?;
         let has_example = self.folder(id).join(EXAMPLE).exists();
-        Ok(finding.map(|finding| Finding { id: id.to_owned(), has_example, ..finding }))
+        let record = Some(self.folder(id).join(RECORD));
+        Ok(finding.map(|finding| Finding { id: id.to_owned(), has_example, record, ..finding }))
     }
 
     /// Every finding, by id.
@@ -139,8 +140,7 @@ impl Store {
 
     /// The names in the folder, among which is each finding's id.
     pub fn ids(&self) -> Result<BTreeSet<String>> {
-        let entries = fs::read_dir(&self.root).into_iter().flatten();
-        entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+        stored::names_in(&self.root)
     }
 
     /// Stores `witness` as a new finding, unless there is one of that id.
@@ -253,7 +253,11 @@ impl Store {
     /// The record comes last, and holds everything.
     fn files(&self, finding: &Finding) -> Result<Vec<(String, String)>> {
         let mut files = finding.views(&self.root)?;
-        files.push((RECORD.to_owned(), stored::to_json(finding)?));
+        let record = match &finding.record {
+            Some(origin) => stored::to_json_keeping(finding, origin)?,
+            None => stored::to_json(finding)?,
+        };
+        files.push((RECORD.to_owned(), record));
         Ok(files)
     }
 }

@@ -174,6 +174,8 @@ impl MinifierSpec {
         let named = embedded.or_else(|| Some(spec.split_once('@')?.1))?.parse().ok()?;
         match Self::package_of(spec) {
             Some((_, package)) if package == rolldown::package() => rolldown::oxc_in(&named),
+            // Rspack does not say which SWC it holds.
+            Some((family, package)) if family.package() != Some(package) => None,
             _ => Some(named),
         }
     }
@@ -184,6 +186,7 @@ impl MinifierSpec {
             Origin::Build { package, folder, .. } if *package == rolldown::package() => {
                 rolldown::oxc_at(folder)
             }
+            Origin::Build { package, .. } if self.family.package() != Some(package) => None,
             Origin::Build { folder, .. } => {
                 let manifest = crate::stored::read_text(&folder.join("package.json")).ok()?;
                 manifest.parse::<serde_json::Value>().ok()?["version"].as_str()?.parse().ok()

@@ -8,10 +8,10 @@ use anyhow::Result;
 use super::Suspect;
 use crate::case::{Case, Compress, Options};
 use crate::corpus::{DepthProbe, Seed, read_program, read_seeds};
-use crate::findings::{Finding, Store};
+use crate::findings::{Finding, Store, published};
 use crate::minifier::{Family, MinifierSpec};
 use crate::triage::{Examined, Plan, Triager};
-use crate::verdict::FailureKind;
+use crate::verdict::{FailureKind, bad_input};
 
 pub struct ReplayTarget {
     pub name: String,
@@ -20,9 +20,28 @@ pub struct ReplayTarget {
     /// The verdict that it got there.
     pub verdict: String,
     case: Case,
-    stored: Option<(Arc<Store>, Finding)>,
+    /// A published finding has no store.
+    stored: Option<(Option<Arc<Store>>, Finding)>,
     /// A further witness of the finding before it. Nothing is recorded of it.
     pub is_variant: bool,
+}
+
+/// The findings in `out` whose ids start with `name`, or else the published ones.
+fn by_start_of_id(name: &Path, out: &Path) -> Result<(Option<Store>, Vec<Finding>)> {
+    let (mut stores, stored): (Vec<_>, Vec<_>) = Store::select(name, out)?.into_iter().unzip();
+    let (name, all) = (name.to_string_lossy(), published::all().iter());
+    let found = match all.clone().find(|it| it.id == name) {
+        _ if !stored.is_empty() => stored,
+        Some(exact) => vec![exact.clone()],
+        None => all.filter(|it| it.id.starts_with(&*name)).cloned().collect(),
+    };
+    if found.is_empty() {
+        let out = out.display();
+        return Err(bad_input!(
+            "{name}: no such file or folder, and no finding in {out} or among the published ones"
+        ));
+    }
+    Ok((stores.pop(), found))
 }
 
 impl ReplayTarget {
@@ -40,12 +59,14 @@ impl ReplayTarget {
             return Ok(seeds.into_iter().map(of_seed).collect());
         }
         let (store, findings) = match Store::open_finding(path, out)? {
-            Some((store, finding)) => (store, vec![finding]),
-            None => {
-                Store::open_existing(path).and_then(|store| store.all().map(|all| (store, all)))?
+            Some((store, finding)) => (Some(store), vec![finding]),
+            None if path.exists() || path == out => {
+                let store = Store::open_existing(path)?;
+                (Some(store.clone()), store.all()?)
             }
+            None => by_start_of_id(path, out)?,
         };
-        let store = Arc::new(store);
+        let store = store.map(Arc::new);
         let mut targets = Vec::new();
         for finding in findings {
             for (index, witness) in finding.witnesses().enumerate() {
@@ -136,9 +157,9 @@ impl ReplayTarget {
 
     /// Writes what was learnt into the finding, if it is one.
     pub fn record(&self, change: impl FnOnce(&mut Finding)) -> Result<()> {
-        self.stored
-            .as_ref()
-            .filter(|_| !self.is_variant)
-            .map_or(Ok(()), |(store, finding)| store.update(&finding.id, change))
+        match &self.stored {
+            Some((Some(store), finding)) if !self.is_variant => store.update(&finding.id, change),
+            _ => Ok(()),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::markdown::{cell, fenced, inline, is_web_address};
+use super::markdown::{cell, fenced, inline, is_web_address, prose};
 use super::{Count, Section};
 use crate::findings::{Finding, Newest, Printout, Standing};
 use crate::minifier::Family;
@@ -61,7 +61,8 @@ fn links(finding: &Finding) -> String {
 
 fn in_full(number: usize, finding: &Finding) -> String {
     let issue = finding.issue();
-    let cause = finding.triage.cause.as_ref().map(|it| format!("{it}\n\n")).unwrap_or_default();
+    let cause =
+        finding.triage.cause.as_ref().map(|it| format!("{}\n\n", prose(it))).unwrap_or_default();
     let output = if issue.minified.trim().is_empty() { "nothing" } else { issue.minified.trim() };
     let code =
         format!("{}\n// becomes: {}", issue.case.source.trim_end(), output.replace('\n', "\n// "));
@@ -78,7 +79,7 @@ fn in_full(number: usize, finding: &Finding) -> String {
         None if issue.detail.is_empty() => String::new(),
         None => format!("{}. ", inline(&issue.detail)),
     };
-    let (title, settings) = (finding.title(), finding.witness.settings());
+    let (title, settings) = (prose(&finding.title()), finding.witness.settings());
     format!(
         "### {number}. {title}\n\n{cause}{}\n{result}Settings: {settings}. {}\n",
         fenced("js", &code),
@@ -90,7 +91,7 @@ fn table(findings: &[&Finding]) -> String {
     let row = |finding: &&Finding| {
         let input = inline(&finding.witness.case.source);
         let input = if input.len() <= MAX_QUOTED { cell(&input) } else { String::new() };
-        format!("| {} | {input} | {} |\n", cell(&finding.title()), cell(&links(finding)))
+        format!("| {} | {input} | {} |\n", cell(&prose(&finding.title())), cell(&links(finding)))
     };
     match findings {
         [] => "None.\n".to_owned(),

@@ -14,6 +14,27 @@ pub fn inline(text: &str) -> String {
     format!("{ticks}{pad}{line}{pad}{ticks}")
 }
 
+/// A person's words as one line, in which only inline code has a meaning.
+pub fn prose(text: &str) -> String {
+    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    let run_at = |text: &str| text.len() - text.trim_start_matches('`').len();
+    let (mut escaped, mut rest) = (String::new(), &*line);
+    while let Some(first) = rest.chars().next() {
+        let ticks = run_at(rest);
+        let closes = |at: &usize| !rest[..*at].ends_with('`') && run_at(&rest[*at..]) == ticks;
+        let mut ends = rest.match_indices('`').map(|it| it.0).take_while(|_| ticks > 0);
+        let code = ends.find(|at| *at > ticks && closes(at)).map(|at| at + ticks);
+        let starts_block = escaped.is_empty() && "#>~".contains(first);
+        if code.is_none() && (starts_block || "<[\\`".contains(first)) {
+            escaped.push('\\');
+        }
+        let (taken, after) = rest.split_at(code.unwrap_or(first.len_utf8()));
+        escaped += taken;
+        rest = after;
+    }
+    escaped
+}
+
 /// A table cell ends at any bar, even inside code.
 pub fn cell(text: &str) -> String {
     text.replace('|', "\\|").replace('\n', " ")
@@ -41,6 +62,7 @@ mod tests {
     fn program_text_cannot_leave_its_code_block() {
         assert_eq!(fenced("js", "a```\n````"), "`````js\na```\n````\n`````\n");
         assert_eq!(inline("`a`\n# b"), "`` `a` # b ``");
+        assert_eq!(prose("# `a < b` <b>\n[c](d) ``` \\"), r"\# `a < b` \<b> \[c](d) \`\`\` \\");
         assert_eq!(link("https://a/><b>"), "`https://a/><b>`");
     }
 }

@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 use strum::IntoEnumIterator;
 
-use super::markdown::{cell, inline};
+use super::markdown::{cell, inline, prose};
 use super::{Count, Section};
 use crate::findings::{Finding, Newest};
 
@@ -80,7 +80,7 @@ impl Report {
         }
         for section in Section::iter() {
             let row = |finding: &Finding| {
-                let (id, title) = (cell(&inline(&finding.id)), cell(&finding.title()));
+                let (id, title) = (cell(&inline(&finding.id)), cell(&prose(&finding.title())));
                 let (status, standing) = (finding.status_word(), self.newest.standing(finding));
                 format!("| {id} | {status} | {standing} | {} | {title} |\n", finding.count())
             };

@@ -63,3 +63,38 @@ fn a_models_words_are_declared_until_they_are_all_replaced() {
     assert!(is_declared_after("--title C"));
     assert!(!is_declared_after("--title D --cause E"));
 }
+
+#[test]
+fn a_title_stays_text_and_unknown_fields_stay() {
+    let (sandbox, [id, _]) = two_findings();
+    let file = format!("findings/{id}/finding.json");
+    let mut record = sandbox.read_json(&file);
+    (record["later"], record["case"]["options"]["later"]) = (1.into(), 2.into());
+    sandbox.write(&file, record.to_string());
+    sandbox.json(
+        &format!("mark {id} accepted --title '<img src=x>\n# `a < b`' --cause '<script>'"),
+        0,
+    );
+    let record = sandbox.read_json(&file);
+    assert_eq!([&record["later"], &record["case"]["options"]["later"]], [1, 2]);
+    assert_eq!(sandbox.run("list").text(0).lines().count(), 2);
+    sandbox.json("report", 0);
+    for view in [&format!("findings/{id}/issue.md"), "findings/report.md"] {
+        let text = sandbox.read(view);
+        assert!(text.contains(r"\<img src=x> # `a < b`"), "{text}");
+        assert!(
+            !["<img", "<script"].iter().any(|tag| text.replace(r"\<", "").contains(tag)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_read_is_not_taken_for_an_empty_one() {
+    // Unlike a lack of permission, a loop stops root too.
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("findings", sandbox.path("findings")).unwrap();
+    for line in ["list", "report", "show cmd-"] {
+        sandbox.run(line).assert_error(2, "symbolic links");
+    }
+}

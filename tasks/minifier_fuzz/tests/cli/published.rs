@@ -103,3 +103,15 @@ fn each_natural_example_fails_under_a_build_tools_options() {
         assert_eq!(summary["failed"], summary["cases"], "{summary:#}");
     }
 }
+
+#[test]
+fn a_published_id_can_be_replayed_and_a_release_lists_only_its_own_bugs() {
+    let sandbox = Sandbox::new();
+    let replayed = sandbox.json(&format!("replay {ID} --minifier oxc --engine quickjs"), 0);
+    assert_eq!(column(&replayed["results"], "verdict")[0], "failed");
+    assert!(sandbox.list("", "").is_empty());
+    let lists = |release: &str| {
+        sandbox.run(&format!("list --published --minifier {release}")).text(0).contains(ID)
+    };
+    assert_eq!(["oxc@0.146.0", "rolldown@1.6.0"].map(lists), [true, false]);
+}

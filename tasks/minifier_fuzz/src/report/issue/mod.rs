@@ -6,7 +6,7 @@ mod regression;
 mod templates;
 
 use self::templates::Template;
-use super::markdown::{fenced, inline, link};
+use super::markdown::{fenced, inline, link, prose};
 use super::wording::without_backtrace;
 use crate::case::Case;
 use crate::findings::{Finding, Printed, Printout, Reproduction};
@@ -49,7 +49,8 @@ impl Finding {
     pub fn issue_text(&self, level: usize) -> String {
         let issue = self.issue();
         let Template { title_prefix, sections } = Template::of(&issue);
-        let mut blocks = vec![format!("{} {title_prefix}{}\n", "#".repeat(level), self.title())];
+        let mut blocks =
+            vec![format!("{} {title_prefix}{}\n", "#".repeat(level), prose(&self.title()))];
         blocks.extend(
             issue.tracker().map(|it| format!("<!-- Search {it} before you file this there. -->\n")),
         );
@@ -106,7 +107,7 @@ impl Issue<'_> {
             self.minifier == "oxc" && fixed.is_none() && triage.published_as.is_none();
         let newer = if witness.needs_oxc_crates() { "oxc@./CHECKOUT" } else { "rolldown" };
         let warnings = [
-            triage.withdrawn.as_ref().map(|reason| format!("**Withdrawn:** {reason}")),
+            triage.withdrawn.as_ref().map(|reason| format!("**Withdrawn:** {}", prose(reason))),
             fixed.map(|version| format!("**Fixed by {} {version}.** There is nothing to file.", self.family())),
             triage.published_as.as_ref().filter(|_| !self.finding.is_known()).map(|id| match self.finding.is_published() {
                 true => format!("**minifier_fuzz has already published this bug**, as {}.", inline(id)),
@@ -125,12 +126,15 @@ impl Issue<'_> {
     }
 
     fn cause(&self) -> String {
-        self.finding.triage.cause.as_ref().map(|it| format!("{it}\n")).unwrap_or_default()
+        self.finding.triage.cause.as_ref().map(|it| format!("{}\n", prose(it))).unwrap_or_default()
     }
 
     /// For a template that must have one.
     fn description(&self) -> String {
-        format!("{}\n", self.finding.triage.cause.clone().unwrap_or_else(|| self.finding.title()))
+        format!(
+            "{}\n",
+            prose(&self.finding.triage.cause.clone().unwrap_or_else(|| self.finding.title()))
+        )
     }
 
     fn describe(&self, minifier: &str) -> String {
