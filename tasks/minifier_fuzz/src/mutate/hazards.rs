@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::names::ready_at;
 use super::site::Program;
 use crate::assumption::Assumption;
 use crate::syntax::{Flag, Node, NodeKind, Outline, Role, declarer, is_supplied};
@@ -16,6 +17,8 @@ pub struct Hazards {
     /// Uses of a `let`, `const` or class that may come before it is initialised.
     early_uses: usize,
     writes_to_constants: usize,
+    /// oxc's checker takes a `break` in a function for that of a loop whose head holds the function.
+    stray_jumps: usize,
     /// The text of all that decides whether the program ends.
     steering: Vec<String>,
 }
@@ -31,6 +34,7 @@ impl Hazards {
             {
                 hazards.undeclared.insert(node.word().to_owned());
             }
+            hazards.stray_jumps += usize::from(is_stray_jump(node));
             let Some(owner) = lexical_declarer(node) else { continue };
             let references = occurrences(node).filter(|it| it.kind() == NodeKind::Reference);
             for reference in references {
@@ -51,12 +55,13 @@ impl Hazards {
         self.undeclared.is_subset(&allowed.undeclared)
             && self.early_uses <= allowed.early_uses
             && self.writes_to_constants <= allowed.writes_to_constants
+            && self.stray_jumps <= allowed.stray_jumps
             && self.steering == allowed.steering
     }
 }
 
 /// Whether an edit could well make the program break an assumption that no rule knows of: it has
-/// a built-in's prototype in hand, or promises that a call has no effects.
+/// a built-in's prototype in hand, promises that a call has no effects, or keeps code in strings.
 pub fn is_delicate(outline: &Outline) -> bool {
     let reaches_prototype = |node: Node| match node.child(Role::Key).map(Node::word) {
         Some("__proto__" | "constructor" | "getPrototypeOf") => node.kind() != NodeKind::Method,
@@ -64,7 +69,8 @@ pub fn is_delicate(outline: &Outline) -> bool {
         _ => false,
     };
     let mut comments = outline.comments().iter().map(|span| &outline.source()[span.clone()]);
-    comments.any(|comment| comment.contains("__")) || outline.nodes().any(reaches_prototype)
+    comments.any(|comment| comment.contains("__"))
+        || outline.nodes().any(|it| reaches_prototype(it) || it.is_direct_eval())
 }
 
 /// Whether a number may become the size of a string, an array or a BigInt.
@@ -93,6 +99,19 @@ fn is_own_arguments(name: Node) -> bool {
     name.word() == "arguments" && name.ancestors().any(has_arguments)
 }
 
+fn is_stray_jump(node: Node) -> bool {
+    let takes_it = |it: Node| {
+        it.kind().is_loop() || it.kind() == NodeKind::Switch && node.kind() == NodeKind::Break
+    };
+    let mut around = node
+        .ancestors()
+        .take_while(|it| !it.kind().is_function() && it.kind() != NodeKind::StaticBlock);
+    matches!(node.kind(), NodeKind::Break | NodeKind::Continue)
+        && !around.any(|it| {
+            takes_it(it) || it.kind() == NodeKind::Labeled && node.child(Role::Name).is_some()
+        })
+}
+
 fn is_written(name: Node) -> bool {
     let name = name.wrapped();
     name.role() == Role::Target || name.parent().kind() == NodeKind::ArrayPattern
@@ -114,7 +133,7 @@ fn may_run_before(reference: Node, declarer: Node) -> bool {
     let mut hoisted = reference
         .ancestors()
         .filter(|it| it.kind() == NodeKind::FunctionDeclaration && !it.contains(declarer));
-    reference.start() < declarer.end()
+    reference.start() < ready_at(declarer)
         || hoisted.any(|function| {
             let mut uses = function.child(Role::Name).into_iter().flat_map(occurrences);
             uses.any(|it| {

@@ -164,7 +164,6 @@ pub struct Variations {
 }
 
 impl Variations {
-    #[cfg(test)]
     pub fn single_edits(&self) -> u64 {
         self.singles.len() as u64
     }

@@ -50,13 +50,22 @@ fn scope_of(declaration: Node<'_>) -> Node<'_> {
     }
 }
 
+/// Where the names that `declarer` declares have their values. In the head of a `for`-`of` or
+/// `for`-`in`, that is after what is iterated.
+pub fn ready_at(declarer: Node) -> usize {
+    let declaration = Some(declarer.parent())
+        .filter(|it| it.kind() == NodeKind::Declaration && it.role() == Role::Target);
+    declaration.and_then(|it| it.parent().child(Role::Value)).unwrap_or(declarer).end()
+}
+
 /// The nearest names that are ready for use at `site`: those of functions, or those of data.
 pub fn visible<'a>(site: &Site<'a>, of_functions: bool) -> Vec<&'a str> {
     let (place, outline) = (site.node, site.node.outline());
     let is_ready = |name: &Node| match name.kind() {
         NodeKind::Binding => {
             let owner = declarer(*name);
-            let ready_at = if owner.kind() == NodeKind::Catch { name.end() } else { owner.end() };
+            let ready_at =
+                if owner.kind() == NodeKind::Catch { name.end() } else { ready_at(owner) };
             ready_at <= place.start()
                 && scope_of(*name).contains(place)
                 && holds_function(*name) == of_functions

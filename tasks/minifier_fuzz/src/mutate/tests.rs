@@ -51,6 +51,13 @@ fn no_edit_leaves_a_name_undeclared_or_in_its_dead_zone() {
 }
 
 #[test]
+fn the_head_of_a_loop_gets_neither_its_variable_nor_its_jumps() {
+    for source in singles(MUTATOR, "for (const v of [0, () => { ; }]);") {
+        assert!(!source.contains("[v,") && !source.contains("{ break; ;"), "{source}");
+    }
+}
+
+#[test]
 fn an_operand_of_a_snippet_changes_in_all_its_places_at_once() {
     let all = singles(Mutator { is_snippet: true, ..MUTATOR }, "a === null || a === undefined");
     assert!(all.contains(&"(t1()) === null || (t1()) === undefined".to_owned()));
