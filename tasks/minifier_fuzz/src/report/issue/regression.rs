@@ -5,11 +5,14 @@ use serde_json::{Value, json};
 use super::Issue;
 use super::playground::esbuild_flags;
 use crate::case::{Case, Compress, Goal};
-use crate::findings::Way;
+use crate::findings::{Finding, Way};
 use crate::minifier::{Family, as_javascript};
-use crate::report::markdown::fenced;
-use crate::syntax::read_suite;
-use crate::triage::Stage;
+use crate::report::markdown::{fenced, inline};
+use crate::syntax::{self, Node, NodeKind, Outline, read_suite};
+use crate::triage::{Stage, Witness};
+use crate::verdict::FailureKind;
+
+const SMALLEST: &str = "CompressOptions::smallest()";
 
 impl Issue<'_> {
     /// Empty if that suite has no way to show this bug.
@@ -34,7 +37,7 @@ impl Issue<'_> {
 
     /// Whether minifying it once, and running that as a file, fails.
     fn shows_in_one_run(&self) -> bool {
-        use crate::verdict::FailureKind::*;
+        use FailureKind::*;
         match self.finding.witness.failure.kind {
             Crash | Hang | RejectedInput | InvalidOutput => true,
             // oxc's tests compare text, and minify twice.
@@ -44,24 +47,37 @@ impl Issue<'_> {
     }
 
     /// These tests neither mangle nor could tell a fault of the printer, which prints both sides.
+    /// They compare text, so until a build gets it right they can only rule out the wrong one.
     fn oxc_test(&self, name: &str) -> Option<String> {
-        let witness = &self.finding.witness;
-        let options =
-            oxc_compress_options(&self.case).filter(|_| witness.stage() == Stage::Compress)?;
-        let right = witness.passes_on.as_ref().filter(|_| self.case.source == witness.case.source);
-        let (source, kind) = (rust_string(&self.case.source), oxc_source_type(self.case.goal));
-        let expected = match right {
-            Some(right) => format!("let expected = {};", rust_string(&right.minified)),
-            None => {
-                "// Any output that behaves as the input does is right.\n    let expected = source;"
-                    .to_owned()
+        let Finding { id, witness, .. } = self.finding;
+        let Witness { case, failure, passes_on, .. } = witness;
+        let options = oxc_compress_options(case).filter(|_| witness.stage() == Stage::Compress)?;
+        let (source, kind) = (rust_string(&on_one_line(case)), oxc_source_type(case.goal));
+        let compared = |output: &str| rust_string(&as_before_printing(output, case.goal));
+        let run = format!("crate::run({source}, {kind}, Some({options}))");
+        let check = match (passes_on.as_ref().map(|it| compared(&it.minified)), failure.kind) {
+            (Some(right), _) if case.goal == Goal::Module && options == SMALLEST => {
+                format!("test_smallest({source}, {right});")
             }
+            (Some(right), _) => {
+                format!("test_options_source_type({source}, {right}, {kind}, &{options});")
+            }
+            (None, FailureKind::Crash | FailureKind::Hang) => format!("{run};"),
+            (None, fault) if fault.is_behaviour() => {
+                let wrong = compared(&failure.minified);
+                format!("assert_ne!({run}, crate::run({wrong}, {kind}, None));")
+            }
+            (None, _) => return None,
         };
-        let test = format!(
-            "#[test]\nfn {name}() {{\n    let source = {source};\n    {expected}\n    \
-             test_options_source_type(source, expected, {kind}, &{options});\n}}"
-        );
-        Some(format!("For `crates/oxc_minifier/tests/peephole/`:\n\n{}", fenced("rust", &test)))
+        let test = fenced("rust", &format!("#[test]\nfn {name}() {{\n    {check}\n}}"));
+        let advice = match passes_on {
+            Some(_) => String::new(),
+            None => format!(
+                "\nOnce it is fixed, {} rewrites this to expect the new output.\n",
+                inline(&format!("minifier_fuzz replay {id} --minifier oxc@./CHECKOUT"))
+            ),
+        };
+        Some(format!("For `crates/oxc_minifier/tests/peephole/`:\n\n{test}{advice}"))
     }
 
     fn swc_test(&self, name: &str) -> Option<String> {
@@ -128,21 +144,51 @@ impl Issue<'_> {
         let mut fields = vec![format!("options = {}", as_javascript(&self.compress_options()))];
         let mangle = &self.family().native_options(&self.case.options, self.case.goal)["mangle"];
         fields.extend(mangle.is_object().then(|| format!("mangle = {}", as_javascript(mangle))));
-        fields.push(format!("input: {{{block}}}"));
-        if self.family() == Family::Uglify {
-            fields.push(format!(
-                "// Any output that behaves as the input does is right.\n    expect: {{{block}}}"
-            ));
+        let (witness, is_terser) = (&self.finding.witness, self.family() == Family::Terser);
+        // A block that Terser cannot parse would take its whole file with it.
+        let is_quoted = is_terser && witness.failure.kind == FailureKind::RejectedInput;
+        let quoted = source.replace('\\', "\\\\").replace('`', "\\`").replace("${", "\\${");
+        fields.push(if is_quoted {
+            format!("input: `{quoted}`")
+        } else {
+            format!("input: {{{block}}}")
+        });
+        if !is_terser {
+            fields.push(format!("// Put the fixed output here.\n    expect: {{{block}}}"));
         }
-        // Their sandboxes print objects in their own way, and `true` stands for what the input prints.
+        let right = witness
+            .passes_on
+            .as_ref()
+            .filter(|_| is_terser && self.case.source == witness.case.source);
+        fields.push(match self.expected_stdout() {
+            Some(stdout) => format!("expect_stdout: {stdout}"),
+            None => format!("expect_exact: {}", json!(right?.minified)),
+        });
+        let test = format!("{name}: {{\n    {}\n}}", fields.join("\n    "));
+        let input = if is_quoted { source } else { &block };
+        let is_read_back =
+            matches!(&read_suite(&test)?[..], [case] if case.input.as_deref() == Some(input));
+        is_read_back.then(|| format!("For `test/compress/`:\n\n{}", fenced("js", &test)))
+    }
+
+    /// `None` if the suite's sandbox would show no difference. It runs no module, misses what is
+    /// logged after the first turn, and takes `true` for what the input prints once it is reprinted.
+    fn expected_stdout(&self) -> Option<Value> {
+        let (witness, source) = (&self.finding.witness, &self.case.source);
+        if !witness.failure.kind.needs_engine() {
+            return Some(json!(true));
+        }
+        let waits =
+            ["await", "then(", "setTimeout", "queueMicrotask"].iter().any(|it| source.contains(it));
+        if syntax::is_module(source) || waits && witness.failure.kind.is_behaviour() {
+            return None;
+        }
+        // It also prints objects in its own way.
         let plain = self.printed().map(|it| &it.expected).filter(|it| {
             it.error.is_none() && !it.stdout.is_empty() && !it.stdout.contains(['[', '{'])
         });
-        let stdout = plain.map_or(json!(true), |it| it.stdout.lines().collect());
-        fields.push(format!("expect_stdout: {stdout}"));
-        let test = format!("{name}: {{\n    {}\n}}", fields.join("\n    "));
-        let is_read_back = matches!(&read_suite(&test)?[..], [case] if case.runnable && case.input.as_ref() == Some(&block));
-        is_read_back.then(|| format!("For `test/compress/`:\n\n{}", fenced("js", &test)))
+        let lines = plain.map(|it| it.stdout.lines().collect());
+        lines.or((witness.stage() != Stage::Print).then_some(json!(true)))
     }
 
     fn esbuild_test(&self) -> Option<String> {
@@ -176,7 +222,7 @@ pub(super) fn oxc_compress_options(Case { options, .. }: &Case) -> Option<String
     let base = match options.compress {
         _ if options.laid_over().get("compress").is_some() => return None,
         Compress::Off => return None,
-        Compress::Default => "CompressOptions::smallest()",
+        Compress::Default => SMALLEST,
         Compress::Safest => "CompressOptions::safest()",
         Compress::DeadCodeOnly => "CompressOptions::dce()",
     };
@@ -192,10 +238,53 @@ pub(super) fn oxc_compress_options(Case { options, .. }: &Case) -> Option<String
     })
 }
 
-/// A raw string that nothing in `text` ends, or an escaped one if Rust would refuse that.
+/// The source without its line breaks, unless they mean something.
+fn on_one_line(Case { source, goal, .. }: &Case) -> String {
+    let joined = Vec::from_iter(source.lines().map(str::trim)).join(" ");
+    let parts = |text| {
+        let outline = Outline::parse(text, *goal).ok()?;
+        Some(Vec::from_iter(outline.nodes().map(|it| (it.kind(), it.word().to_owned()))))
+    };
+    if parts(&joined) == parts(source) { joined } else { source.clone() }
+}
+
+/// oxc's tests print without minifying, so they see strings and `Infinity` where its minified
+/// output has templates and `1/0`.
+fn as_before_printing(output: &str, goal: Goal) -> String {
+    let Ok(outline) = Outline::parse(output, goal) else { return output.to_owned() };
+    let respelt = |node: Node| match (node.kind(), node.text()) {
+        (NodeKind::Binary, "1/0") => Some(" Infinity".to_owned()),
+        (NodeKind::Binary, "-1/0") => Some("-Infinity".to_owned()),
+        (NodeKind::Template, text)
+            if node.subtree().len() == 2 && node.is(syntax::Flag::Expression) =>
+        {
+            let mut escaped = false;
+            let spell = |it: char| match (std::mem::replace(&mut escaped, false), it) {
+                (false, '\\') => {
+                    escaped = true;
+                    "\\".to_owned()
+                }
+                (false, '\'') => "\\'".to_owned(),
+                (false, '\n') => "\\n".to_owned(),
+                _ => it.to_string(),
+            };
+            Some(format!("'{}'", String::from_iter(text[1..text.len() - 1].chars().map(spell))))
+        }
+        _ => None,
+    };
+    let mut text = output.to_owned();
+    for node in outline.nodes().rev() {
+        respelt(node).into_iter().for_each(|it| text.replace_range(node.span(), &it));
+    }
+    text
+}
+
+/// A raw string if that spares escapes, and Rust takes all its characters.
 fn rust_string(text: &str) -> String {
     let text = text.trim_end();
-    if text.contains(|it: char| !matches!(it, ' '..='~' | '\n')) {
+    if !text.contains(['"', '\\', '\n'])
+        || text.contains(|it: char| !matches!(it, ' '..='~' | '\n'))
+    {
         return format!("{text:?}");
     }
     let fence = (1..).map(|count| "#".repeat(count)).find(|it| !text.contains(&format!("\"{it}")));
@@ -205,6 +294,39 @@ fn rust_string(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_oxc_test_expects_the_right_output_or_else_rules_out_the_wrong_one() {
+        let mut finding = Finding::for_tests("f('a',\n  Infinity);\n", FailureKind::WrongValue);
+        finding.witness.case.goal = Goal::Module;
+        finding.witness.failure.minified = "f(t`a`);".to_owned();
+        let test = finding.issue().regression_test();
+        assert!(test.contains("assert_ne!(") && test.contains("run(\"f(t`a`);\""), "{test}");
+        let minified = "f(`a`,1/0);".to_owned();
+        finding.witness.passes_on =
+            Some(crate::triage::RightOutput { minifier: "oxc@.".to_owned(), minified });
+        let test = finding.issue().regression_test();
+        assert!(
+            test.contains(r#"test_smallest("f('a', Infinity);", "f('a', Infinity);");"#),
+            "{test}"
+        );
+    }
+
+    #[test]
+    fn a_terser_test_is_left_out_where_its_runner_could_not_fail_it() {
+        let test = |source, kind| {
+            let mut finding = Finding::for_tests(source, kind);
+            finding.witness.family = Family::Terser;
+            finding.issue().suite_test("name")
+        };
+        assert_eq!(test("f().then(console.log);", FailureKind::WrongValue), None);
+        assert_eq!(test("export default (class {}).x;", FailureKind::InvalidOutput), None);
+        assert!(
+            test("var let = `\\n`;", FailureKind::RejectedInput)
+                .unwrap()
+                .contains(r"input: `var let = \`\\n\`;`")
+        );
+    }
 
     #[test]
     fn a_program_stays_one_rust_string() {
