@@ -71,6 +71,11 @@ impl Cases {
         Ok(Plan { grammar, ..plan })
     }
 
+    /// Whether the user has said exactly which cases to run.
+    pub fn are_chosen(&self, is_timed: bool) -> bool {
+        !is_timed && *self != Self::default()
+    }
+
     /// A timed run takes seeds without end.
     pub fn numbers(&self, source: &Source, is_timed: bool) -> Range<u64> {
         let first = self.seed.unwrap_or_default();

@@ -1,7 +1,7 @@
 //! `diff`: what changed between two minifiers, or two files.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::json;
@@ -15,7 +15,7 @@ use super::{Outcome, print, print_json};
 use crate::corpus::{DepthProbe, read_program};
 use crate::findings::Store;
 use crate::minifier::MinifierSpec;
-use crate::releases::{Changes, Diff};
+use crate::releases::{ChangedCondition, Changes, Diff};
 use crate::runner::{Runner, Source};
 use crate::syntax::{self, FunctionChanges, FunctionPrint, Visibility};
 use crate::verdict::bad_input;
@@ -53,14 +53,13 @@ fn diff_minifiers(
     let (source, store) = (Source::open(plan)?, &Store::open(common.out())?);
     let source = &if base.family == head.family { source } else { source.without_native_options() };
     let numbers = cases.numbers(source, time.is_some());
-    let (bar, started) = (
-        progress_bar(time.map_or(numbers.end - numbers.start, |it| it.as_secs()))?,
-        Instant::now(),
-    );
-    let runner = Runner { plan, minifier: head, jobs: common.jobs() };
-    let changes = Diff { base, head: runner, source, numbers, time, store }.run(|changes| {
-        bar.set_message(format!("{} newly broken", changes.newly_broken.len()));
-        bar.set_position(if time.is_some() { started.elapsed().as_secs() } else { changes.cases });
+    let bar = progress_bar(time.map_or(numbers.end - numbers.start, |it| it.as_secs()))?;
+    let (runner, only_numbers) =
+        (Runner { plan, minifier: head, jobs: common.jobs() }, cases.are_chosen(time.is_some()));
+    let diff = Diff { base, head: runner, source, numbers, only_numbers, time, store };
+    let changes = diff.run(|changes, elapsed| {
+        bar.set_message(format!("{} newly broken", changes.broken_so_far()));
+        bar.set_position(if time.is_some() { elapsed.as_secs() } else { changes.seeds() });
     })?;
     drop(bar);
     prepare_new(changes.findings.keys(), store, head, common)?;
@@ -83,7 +82,13 @@ fn diff_minifiers(
         print(&lines.join("\n"))?;
     }
     let Changes { cases, unreadable, changed, skipped, .. } = changes;
+    let has_run = |it: &ChangedCondition| it.was_true || it.was_false;
     let doubts = [
+        (
+            !changes.conditions.is_empty() && !changes.conditions.iter().any(has_run),
+            "the change touched conditions, and no case ran any of them",
+        ),
+        (changes.seeds() == 0, "the time was up before any seed was compared"),
         (!changes.drifted.is_empty(), "a change that looked cosmetic altered a verdict"),
         (skipped > changed - skipped, "most cases whose output changed were skipped"),
     ];
@@ -97,7 +102,6 @@ fn diff_minifiers(
 fn describe(changes: &Changes) -> Vec<String> {
     let Changes {
         cases,
-        varied,
         unreadable,
         identical,
         cosmetic,
@@ -108,7 +112,6 @@ fn describe(changes: &Changes) -> Vec<String> {
         new_bytes,
         ..
     } = *changes;
-    let varied = if varied > 0 { format!(", {varied} of them variations") } else { String::new() };
     let percent = |part: f64, whole: u64| 100.0 * part / whole.max(1) as f64;
     let named = |what: &str, names: &[String]| match names.len() {
         0 => format!("0 {what}"),
@@ -118,9 +121,9 @@ fn describe(changes: &Changes) -> Vec<String> {
             if count > MAX_NAMED_CASES { ", ..." } else { "" }
         ),
     };
-    vec![
+    let mut lines = vec![
         format!(
-            "{cases} cases{varied}: {identical} identical, {cosmetic} changed only cosmetically, {changed} really changed, {unreadable} unreadable"
+            "{cases} cases: {identical} identical, {cosmetic} changed only cosmetically, {changed} really changed, {unreadable} unreadable"
         ),
         format!(
             "Ran {} cases, which saved {:.1}% of execution; {skipped} were inconclusive",
@@ -132,9 +135,45 @@ fn describe(changes: &Changes) -> Vec<String> {
             "Size: {old_bytes} to {new_bytes} bytes ({:+.2}%)",
             percent(new_bytes as f64 - old_bytes as f64, old_bytes)
         ),
-        named("newly fixed", &changes.newly_fixed),
-        named("newly broken", &changes.newly_broken),
-    ]
+    ];
+    if changes.seeds() < cases {
+        lines.insert(1, describe_sources(changes));
+    }
+    lines.extend(describe_conditions(&changes.conditions));
+    lines.push(named("newly fixed", &changes.newly_fixed));
+    lines.push(named("newly broken", &changes.newly_broken));
+    lines
+}
+
+fn describe_sources(changes: &Changes) -> String {
+    let counts = [
+        (changes.witnesses, "stored witnesses"),
+        (changes.changed_tests, "from added, changed or removed tests"),
+        (changes.other_tests, "from other tests"),
+        (changes.varied, "variations"),
+        (changes.seeds(), "seeds"),
+    ];
+    let parts = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{count} {what}"));
+    format!("They are {}", Vec::from_iter(parts).join(", "))
+}
+
+/// The totals, and then the conditions that did not go both ways.
+fn describe_conditions(conditions: &[ChangedCondition]) -> Vec<String> {
+    const WAYS: [&str; 4] = ["never ran", "only true", "only false", "went both ways"];
+    let way = |it: &ChangedCondition| usize::from(it.was_true) + 2 * usize::from(it.was_false);
+    let count = |wanted| conditions.iter().filter(|it| way(it) == wanted).count();
+    let totals = [3, 1, 2, 0].map(|it| format!("{} {}", count(it), WAYS[it])).join(", ");
+    let mut untried = Vec::from_iter(conditions.iter().filter(|it| way(it) < 3));
+    untried.sort_by_key(|it| way(it));
+    let listed = untried.into_iter().take(MAX_NAMED_CASES).map(|it| {
+        let place = &it.condition;
+        format!("  {}: {}:{} {}", WAYS[way(it)], place.file, place.line, place.text)
+    });
+    let heading = format!("{} changed conditions: {totals}", conditions.len());
+    std::iter::once(heading).chain(listed).filter(|_| !conditions.is_empty()).collect()
 }
 
 fn diff_files(old: &Path, new: &Path, common: &Common) -> Result<Outcome> {

@@ -14,7 +14,7 @@ use crate::findings::{Finding, Store};
 use crate::minifier::MinifierSpec;
 use crate::releases::{self, ReplayTarget, Replayed};
 use crate::runner::Tally;
-use crate::triage::Origin;
+use crate::triage::{Origin, Witness};
 
 /// A target, and its result on each minifier that it was tried on.
 type Row<'a> = (&'a ReplayTarget, Vec<Replayed>);
@@ -24,6 +24,7 @@ pub fn replay(paths: &[PathBuf], common: &Common) -> Result<Outcome> {
     for path in if paths.is_empty() { &everything } else { paths } {
         targets.extend(ReplayTarget::read_recorded(path, common.out())?);
     }
+    targets.retain(|target| !target.is_variant);
     let plan = common.plan_for(Origin::Files, &MinifierSpec::EMBEDDED);
     let cells = releases::replay(
         &targets,
@@ -64,10 +65,11 @@ fn prepare_replayed(rows: &[Row], common: &Common) -> Result<()> {
 
 fn as_json(rows: &[Row], tally: &Tally) -> serde_json::Value {
     let results = rows.iter().flat_map(|(target, cells)| {
-        cells.iter().map(|Replayed { minifier, verdict, outcome, .. }| {
+        cells.iter().map(|Replayed { minifier, verdict, outcome, survivor, .. }| {
             json!({
                 "case": target.name, "minifier": minifier, "verdict": verdict.name(),
                 "reason": verdict.reason(), "outcome": outcome, "recorded": target.verdict,
+                "program": survivor.as_ref().map(|it| &it.case.source),
             })
         })
     });
@@ -105,7 +107,28 @@ fn as_table(rows: &[Row], shared_minifiers: bool) -> String {
     }
     let totals: Vec<String> =
         totals.iter().map(|(outcome, count)| format!("{outcome}: {count}")).collect();
-    align(&table) + &totals.join(", ")
+    let survivors = rows
+        .iter()
+        .flat_map(|(target, cells)| cells.iter().filter_map(|it| describe_survivor(target, it)));
+    align(&table) + &String::from_iter(survivors) + &totals.join(", ")
+}
+
+fn describe_survivor(target: &ReplayTarget, cell: &Replayed) -> Option<String> {
+    let Witness { case, failure, .. } = cell.survivor.as_ref()?;
+    let indented = |text: &str| String::from_iter(text.lines().map(|line| format!("    {line}\n")));
+    let output = match failure.minified.is_empty() {
+        true => format!("It fails with {}.\n", cell.verdict.reason()),
+        false => format!("It becomes:\n{}", indented(&failure.minified)),
+    };
+    let (goal, flags) = (case.goal.name(), case.options.flags().join(" "));
+    let flags = if flags.is_empty() { flags } else { format!(" with {flags}") };
+    Some(format!(
+        "\n{}, {}: {} still gets this {goal} wrong{flags}:\n{}{output}\n",
+        target.name,
+        cell.outcome,
+        cell.minifier,
+        indented(&case.source)
+    ))
 }
 
 fn align(table: &[Vec<String>]) -> String {

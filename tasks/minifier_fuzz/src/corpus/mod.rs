@@ -18,7 +18,7 @@ pub use files::{
 };
 pub use lift::{LiftLimits, lift};
 pub use seeds::{Seed, read_seeds};
-pub use snippets::{Snippets, UNEDITED_ROUNDS, inline_environment};
+pub use snippets::{Snippet, Snippets, Test, UNEDITED_ROUNDS, inline_environment, read_tests};
 pub use splice::Splicer;
 pub use standalone::standalone_forms;
 pub use test262::root_of as test262_root;

@@ -142,6 +142,10 @@ impl Finding {
         lines
     }
 
+    pub fn first_failure(&self) -> Option<Version> {
+        self.verdicts().filter(|(_, fails)| *fails).map(|(at, _)| at).min()
+    }
+
     pub(super) fn last_failure(&self) -> Option<Version> {
         self.verdicts().filter(|(_, fails)| *fails).map(|(at, _)| at).max()
     }

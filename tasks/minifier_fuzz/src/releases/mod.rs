@@ -2,13 +2,14 @@
 
 mod bisect;
 mod diff;
+mod fixes;
 mod history;
 mod replay;
 mod selection;
 mod target;
 
 pub use bisect::{AffectedReleases, Bisection, Suspect};
-pub use diff::{Changes, Diff};
+pub use diff::{ChangedCondition, Changes, Diff};
 pub use history::{DatedBug, History, Sweep};
 pub use replay::{Replayed, replay};
 pub use selection::{Releases, Selection};

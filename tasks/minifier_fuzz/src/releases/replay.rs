@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use super::ReplayTarget;
+use super::fixes::{Fix, assess, fails_on, followed_release};
 use crate::minifier::MinifierSpec;
 use crate::process::interrupted;
 use crate::runner::{Job, Runner};
-use crate::triage::{Examined, Plan};
+use crate::triage::{Examined, Plan, Triager, Witness};
 use crate::verdict::{Verdict, bad_input, is_wrong};
 
 /// One target on one minifier.
@@ -19,6 +20,8 @@ pub struct Replayed {
     pub outcome: &'static str,
     /// A failure that nobody has marked known, that was fixed once, or that a seed does not expect.
     pub is_news: bool,
+    /// What still fails where the finding's own witness passes.
+    pub survivor: Option<Witness>,
 }
 
 /// For each target, its result on each of `minifiers`, or else on the one that it was recorded on.
@@ -32,39 +35,65 @@ pub fn replay(
     let mut rows = vec![Vec::new(); targets.len()];
     for (name, indices) in assign(targets, minifiers)? {
         let minifier = &MinifierSpec::resolve(name)?;
+        let followed = followed_release(minifier);
         let judge = |job: &mut Job, position: u64| {
             let index = indices[position as usize];
-            Ok(Some((index, targets[index].examine(&mut job.triager)?)))
+            let replayed =
+                replay_one(&mut job.triager, &targets[index], followed.as_ref(), accept_published)?;
+            Ok(Some((index, replayed)))
         };
-        let keep = |(index, examined): (usize, Examined)| {
-            rows[index].push(record(&targets[index], minifier, examined, accept_published)?);
+        let keep = |(index, replayed): (usize, Replayed)| {
+            rows[index].push(replayed);
             Ok(())
         };
         Runner { plan, minifier, jobs }.run(indices.len() as u64, judge, keep)?;
         ensure!(!interrupted(), "interrupted");
     }
-    expose_variants(targets, &mut rows);
     Ok(rows)
 }
 
-/// A variant that still fails where its finding is fixed has a cause of its own.
-fn expose_variants(targets: &[ReplayTarget], rows: &mut [Vec<Replayed>]) {
-    let mut fixed_on = Vec::new();
-    for (target, cells) in targets.iter().zip(rows) {
-        if !target.is_variant {
-            fixed_on = cells
-                .iter()
-                .filter(|it| it.outcome == "fixed")
-                .map(|it| it.minifier.clone())
-                .collect();
-        }
-        for cell in cells
-            .iter_mut()
-            .filter(|it| it.outcome == "still fails" && fixed_on.contains(&it.minifier))
+/// `followed` is the release that a local build follows. What that does too is no news.
+fn replay_one(
+    triager: &mut Triager,
+    target: &ReplayTarget,
+    followed: Option<&MinifierSpec>,
+    accept_published: bool,
+) -> Result<Replayed> {
+    let examined = target.examine(triager)?;
+    let is_fixed =
+        examined.verdict == Verdict::Equivalent && target.can_be_fixed_in(&triager.minifier);
+    let Some(finding) = target.finding().filter(|_| is_fixed) else {
+        let failing = examined.witness.clone();
+        let mut replayed = record(target, &triager.minifier, examined, accept_published)?;
+        if let (Some(release), Some(failing), "other fault") = (followed, failing, replayed.outcome)
         {
-            (cell.outcome, cell.is_news) = ("another bug", true);
+            replayed.is_news &= !fails_on(triager, release, &failing)?;
         }
+        return Ok(replayed);
+    };
+    let fix = assess(triager, finding, followed)?;
+    let minifier = triager.plan.minifier.clone();
+    let unrecorded = |outcome, survivor: Option<Witness>| Replayed {
+        verdict: survivor.as_ref().map_or(Verdict::Equivalent, |it| it.failure.clone().into()),
+        is_news: survivor.is_some(),
+        minifier: minifier.clone(),
+        outcome,
+        survivor,
+    };
+    // A checkout keeps its name, and must not count as having had a fix that it never had.
+    let is_released = MinifierSpec::is_published(&minifier);
+    if is_released || matches!(fix, Fix::Whole(_) | Fix::AnotherBug(_)) {
+        record(target, &triager.minifier, examined, accept_published)?;
     }
+    Ok(match fix {
+        Fix::NotYetBroken => unrecorded("not yet broken", None),
+        Fix::Incomplete(relative) => unrecorded("incomplete fix", Some(*relative)),
+        Fix::AnotherBug(variant) => unrecorded("another bug", Some(*variant)),
+        Fix::Whole(right) => {
+            target.record(|it| it.witness.passes_on = right.or(it.witness.passes_on.take()))?;
+            unrecorded("fixed", None)
+        }
+    })
 }
 
 /// Each minifier to run, and the targets that it gets.
@@ -102,10 +131,8 @@ fn record(
         verdict.failure().is_some(),
         is_wrong(&verdict, target.kind_for(minifier.family)).is_some(),
     );
-    let regressed = fails
-        && is_this_bug
-        && !target.is_variant
-        && target.finding().is_some_and(|it| it.is_fixed_in(minifier));
+    let regressed =
+        fails && is_this_bug && target.finding().is_some_and(|it| it.is_fixed_in(minifier));
     target.record(|finding| {
         if regressed {
             finding.regressions.insert(name.clone());
@@ -138,5 +165,6 @@ fn record(
         is_news: fails && (!is_expected || regressed || is_other_bug),
         verdict,
         outcome,
+        survivor: None,
     })
 }

@@ -77,7 +77,7 @@ fn fixing_one_witness_exposes_the_others_under_its_finding() {
     sandbox.write("build.sh", "sed s/1n/1/");
     assert_eq!(
         column(&sandbox.json(&format!("replay {BUILD}"), 1)["results"], "outcome"),
-        ["fixed", "another bug"]
+        ["another bug"]
     );
     assert_eq!(
         column(&sandbox.json(&format!("check b.js {BUILD}"), 1)["findings"], "status"),

@@ -25,6 +25,7 @@ use crate::assumption::Assumptions;
 use crate::case::{Case, Options};
 use crate::generate::{Random, Settings, draw_options};
 use crate::mutate::{Mutator, Variations};
+use crate::syntax::{NodeKind, Outline};
 use crate::verdict::{Skip, bad_input};
 
 /// How many closings a snippet gets before any edit is made to it.
@@ -44,6 +45,20 @@ impl Snippet {
         let (source, goal) = close::complete(text)?;
         let code = Case { source, goal, options: options.clone(), ..Case::default() };
         Some(Self { code, avoid, variations: Default::default() })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.code.source
+    }
+
+    /// Those of its top level, or of the one function that it is.
+    pub fn statements(&self) -> Vec<String> {
+        let Ok(outline) = Outline::parse(self.text(), self.code.goal) else { return Vec::new() };
+        let mut lists = outline
+            .nodes()
+            .filter(|it| matches!(it.kind(), NodeKind::Program | NodeKind::FunctionBody));
+        let list = lists.find(|it| it.children().count() > 1);
+        list.iter().flat_map(|it| it.children()).map(|it| it.text().to_owned()).collect()
     }
 
     pub fn case(&self, round: u64) -> Case {
