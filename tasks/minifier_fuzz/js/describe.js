@@ -4,8 +4,9 @@
  * @param {import("./harness.js").Engine} engine
  * @param {Map<unknown, string>} builtIns The names of the values that the realm started with.
  * @param {(promise: object) => void} onPromise
+ * @param {(error: object) => boolean} isOwnError
  */
-export default function describer(engine, builtIns, onPromise) {
+export default function describer(engine, builtIns, onPromise, isOwnError) {
   "use strict";
   const { isProxy, isError } = engine;
   /** Deeper objects are described after the value, so that no depth overflows the stack. */
@@ -119,11 +120,17 @@ export default function describer(engine, builtIns, onPromise) {
     const lock = isExtensible(value) ? "" : "not extensible ";
     if (isArray(value)) return `${lock}${prototype === arrayPrototype ? "" : "derived "}[${describeFields(value, value.length, "length")}]`;
     if (typeof value === "function") return lock + withFields(describeFunction(value, prototype), value, "function");
-    if (isError(value)) return lock + withFields(describeClass(value, prototype), value, "error");
+    if (isError(value)) return lock + withFields(describeClass(value, prototype) + describeMessage(value), value, "error");
     if (prototype === promisePrototype) onPromise(value);
     if (prototype !== plainPrototype) return lock + withFields(describeClass(value, prototype), value, "length");
     if (getOwnPropertyDescriptor(value, iterator)?.value !== arrayValues) return `${lock}{${describeFields(value, 0, "")}}`;
     return `${lock}Arguments{${describeFields(value, 0, "arguments")}}`;
+  }
+
+  /** An engine's own messages quote names, which a minifier may change. @param {object} error */
+  function describeMessage(error) {
+    const field = isOwnError(error) && getOwnPropertyDescriptor(error, "message");
+    return field && !field.enumerable ? `(${describeField(field)})` : "";
   }
 
   /** @type {(tag: string, value: object, implied: string) => string} */

@@ -65,11 +65,12 @@ export default function install(engine, describer, supplyHost) {
   /** @type {Record<PropertyKey, unknown>} */
   const originals = Object.create(null);
   const builtIns = new Map();
-  for (const name of ownKeys(global)) {
+  const originalNames = ownKeys(global);
+  for (const name of originalNames) {
     const value = (originals[name] = global[name]);
     if (Object(value) === value && !builtIns.has(value)) builtIns.set(value, name);
   }
-  const { describe, describeField, endLine, hash } = describer(engine, builtIns, watchPromise);
+  const { describe, describeField, endLine, hash } = describer(engine, builtIns, watchPromise, host.isOwnError);
 
   /** @type {(label: string, values: unknown[]) => void} */
   function record(label, values) {
@@ -132,15 +133,26 @@ export default function install(engine, describer, supplyHost) {
   /** @type {string[]} The enumerable globals that were described last. */
   let names = [];
 
-  /** With `thorough`, also those that are not enumerable or that replace a built-in. @param {boolean} thorough */
-  function describeGlobals(thorough) {
-    names = thorough ? /** @type {string[]} */ (ownKeys(global)) : keys(global);
+  /** Whether the realm is a shared one in which the program has only added enumerable globals. */
+  let isIntact = false;
+
+  /** @param {boolean} isShared */
+  function describeGlobals(isShared) {
+    names = keys(global);
+    isIntact = isShared && ownKeys(global).length === originalNames.length + names.length;
+    for (let at = 0; isIntact && at < originalNames.length; at++) {
+      isIntact = is(global[originalNames[at]], originals[originalNames[at]]);
+    }
+    if (!isIntact) names = /** @type {string[]} */ (ownKeys(global));
     const lines = list();
     for (let at = 0; at < names.length; at++) {
       const name = names[at];
       const field = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(global, name));
       if (!field.enumerable && name in originals && (field.get || is(field.value, originals[name]))) continue;
       push(lines, endLine(`global ${text(name)} = ${describeField(field)}`));
+    }
+    for (let at = 0; !isIntact && at < originalNames.length; at++) {
+      if (!(originalNames[at] in global)) push(lines, `global ${text(originalNames[at])} is deleted\n`);
     }
     if (lines.length > 1) apply(sort, lines, []);
     for (let at = 0; at < lines.length; at++) bindings += lines[at];
@@ -213,7 +225,7 @@ export default function install(engine, describer, supplyHost) {
         const value = readers[lexical.length + at]();
         defineProperty(global, strictGlobals[at], { value, writable: true, enumerable: true, configurable: true });
       }
-      describeGlobals(!isShared);
+      describeGlobals(isShared);
       for (let at = 0; at < lexical.length; at++) {
         describeBinding(`let ${lexical[at]}`, isShared ? readers[at] : () => evaluate(lexical[at]));
       }
@@ -229,7 +241,8 @@ export default function install(engine, describer, supplyHost) {
     finish() {
       if (hashedLines) log += `[${hashedLines} more lines, hash ${logHash}]\n`;
       for (let at = 0; at < settlements.length; at++) log += `promise ${at + 1} ${settlements[at].line}`;
-      const trace = [log, ending, bindings, missing, exhausted];
+      const { waits, draws } = host.finish();
+      const trace = { log, ending, bindings: bindings + waits, missing, exhausted, draws };
       log = ending = bindings = missing = exhausted = "";
       hashedLines = logHash = timerRuns = 0;
       commonJs = undefined;
@@ -240,6 +253,7 @@ export default function install(engine, describer, supplyHost) {
     },
     /** After `finish`, removes the program's globals and says whether the realm can be used again. */
     clean() {
+      if (!isIntact) return false;
       for (let at = 0; at < names.length; at++) if (!deleteProperty(global, names[at])) return false;
       return true;
     },

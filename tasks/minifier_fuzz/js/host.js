@@ -6,6 +6,8 @@
 export default function supplyHost(record, threw) {
   "use strict";
   const NOW = 1_700_000_000_000;
+  const GOLDEN_RATIO = 0.6180339887498949;
+  const ERROR_KINDS = ["Type", "Range", "Reference", "Syntax", "URI", "Eval", "Aggregate"];
   const CONSOLE_METHODS = [
     "clear", "count", "countReset", "debug", "dir", "dirxml", "error", "group", "groupCollapsed", "groupEnd", "info",
     "profile", "profileEnd", "table", "time", "timeEnd", "timeLog", "timeStamp", "trace", "warn",
@@ -36,6 +38,8 @@ export default function supplyHost(record, threw) {
   let running = null;
   let clock = 0;
   let lastId = 0;
+  /** A line for each timer, since no log shows how long one waits. */
+  let waits = "";
 
   /** Has Node's methods, and converts to a browser's number. */
   class Handle {
@@ -59,6 +63,7 @@ export default function supplyHost(record, threw) {
   function schedule(callback, wait, period, values) {
     if (typeof callback !== "function") throw new Refusal("the callback is not a function");
     const handle = new Handle();
+    waits += `timer ${lastId} = ${period ? "every" : "after"} ${wait} ms\n`;
     enqueue({ handle, id: lastId, due: clock + wait, period, run: () => apply(callback, undefined, values), next: null });
     return handle;
   }
@@ -97,26 +102,61 @@ export default function supplyHost(record, threw) {
     })();
   });
 
-  const RealDate = Date;
-  RealDate.now = () => NOW;
-  RealDate.prototype.constructor = new Proxy(RealDate, {
-    apply: () => text(new RealDate(NOW)),
-    construct: (target, values, newTarget) => construct(target, values.length ? values : [NOW], newTarget),
+  /** How many random numbers and how many times the program has asked for. */
+  let draws = [0, 0];
+  /** The numbers of the values that its first draws get, or `null` if all get the same. @type {number[][] | null} */
+  let picked = [[], []];
+  Object.defineProperty(global, "$draws", { value: (/** @type {typeof picked} */ given) => void (picked = given) });
+  /** @param {0 | 1} kind */
+  function draw(kind) {
+    const at = draws[kind]++;
+    return !picked ? 0 : at < picked[kind].length ? picked[kind][at] : at;
+  }
+  Math.random = () => (0.4375 + draw(0) * GOLDEN_RATIO) % 1;
+  const now = () => NOW + clock - (clock % 1) + draw(1);
+
+  /** Puts a proxy in place of a global constructor. @type {(name: string, traps: ProxyHandler<any>) => Function} */
+  function replace(name, traps) {
+    const proxy = (global[name].prototype.constructor = new Proxy(global[name], traps));
+    provide(name, proxy);
+    return proxy;
+  }
+  Date.now = now;
+  replace("Date", {
+    apply: (target) => text(new target(now())),
+    construct: (target, values, newTarget) => construct(target, values.length ? values : [now()], newTarget),
   });
-  provide("Date", RealDate.prototype.constructor);
-  // A constant, because a minifier may drop an unused call and so shift a sequence.
-  Math.random = () => 0.4375;
+
+  /** The engine makes its errors without these constructors, which is all that tells the two kinds apart. */
+  const ownErrors = new WeakSet();
+  const { add, has } = WeakSet.prototype;
+  /** @type {(error: object) => object} */
+  const own = (error) => (apply(add, ownErrors, [error]), error);
+  /** @type {ProxyHandler<any>} */
+  const noting = {
+    apply: (target, self, values) => own(apply(target, self, values)),
+    construct: (target, values, newTarget) => own(construct(target, values, newTarget)),
+  };
+  const base = replace("Error", noting);
+  for (const kind of ERROR_KINDS) Object.setPrototypeOf(replace(`${kind}Error`, noting), base);
   delete global.performance;
   /** @type {any} */ (Error).stackTraceLimit = 0;
 
   return {
+    /** Whether the program made `error`, and so chose its message. @param {object} error */
+    isOwnError: (error) => apply(has, ownErrors, [error]),
+    /** Says what the program asked of the host, and forgets it. */
+    finish() {
+      const asked = { waits, draws };
+      waits = "";
+      draws = [0, 0];
+      clock = lastId = 0;
+      return asked;
+    },
     /** Runs the next timer, and says whether there was one. */
     runTimer() {
       const timer = (running = timers);
-      if (!timer) {
-        clock = lastId = 0;
-        return false;
-      }
+      if (!timer) return false;
       timers = timer.next;
       clock = timer.due;
       try {

@@ -117,11 +117,11 @@ async function run({ source, goal, prelude, modules, lexical, strict_globals, se
   harness.describeBindings(namespace, lexical, isShared, strict_globals);
   await drainJobs();
   const trace = harness.finish();
-  if (trace[4]) return { exhausted: trace[4] };
+  if (trace.exhausted) return { exhausted: trace.exhausted };
   if (isShared && harness.clean()) sessions.set(session, realm);
   if (sessions.size > MAX_SESSIONS) sessions.delete(/** @type {number} */ (sessions.keys().next().value));
-  const [log, ending, bindings, missing] = [0, 1, 2, 3].map((part) => trace[part].toWellFormed());
-  return { finished: { log, ending: ending + (settled ? "" : "never finished\n"), bindings, missing } };
+  const [log, ending, bindings, missing] = [trace.log, trace.ending, trace.bindings, trace.missing].map((part) => part.toWellFormed());
+  return { finished: { log, ending: ending + (settled ? "" : "never finished\n"), bindings, missing, draws: trace.draws } };
 }
 
 process.on("unhandledRejection", (reason, promise) => current?.trackRejection(promise, reason, false));

@@ -72,6 +72,8 @@ pub enum Assumption {
     UnsafeOptionsHold,
     /// The program has no syntax that is too new to be rewritten faithfully for the target.
     FitsTarget,
+    /// Nothing reads a directive such as `"use client"`.
+    OnlyStandardDirectives,
 }
 
 pub type Assumptions = EnumSet<Assumption>;

@@ -208,6 +208,38 @@ pub enum Skip {
     UnsoundEdit,
     #[strum(to_string = "the run could not be checked against the assumptions")]
     Unmonitored,
+    #[strum(to_string = "too little of it ran")]
+    LittleRan,
+    #[strum(to_string = "its syntax is too new for the engines")]
+    NewSyntax,
+    #[strum(to_string = "it differs on QuickJS, and its syntax needs a newer Node.js")]
+    NeedsNewerNode,
+    #[strum(to_string = "it differs, and draws too many random numbers or times to tell why")]
+    TooManyDraws,
+    #[strum(to_string = "the engine crashed on the output")]
+    OutputCrashesEngine,
+}
+
+impl Skip {
+    /// Whether the minifier's output is what kept the case from passing. No run with one passes.
+    pub fn may_hide_a_fault(self) -> bool {
+        use Skip::*;
+        matches!(
+            self,
+            UnsupportedOptions
+                | Undecided
+                | Unmonitored
+                | NeedsNewerNode
+                | TooManyDraws
+                | OutputCrashesEngine
+        )
+    }
+
+    /// Whether the input is known to be one that the minifier should take.
+    pub fn leaves_the_input_valid(self) -> bool {
+        use Skip::*;
+        !matches!(self, InvalidInput | NewSyntax | UnsupportedOptions | EnginesDisagree)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -7,9 +7,11 @@ use anyhow::Result;
 use super::Campaign;
 use super::checkpoint::CaseResult;
 use crate::findings::KnownBugs;
+use crate::oracle::Remark;
 use crate::process::Costs;
 use crate::runner::{Job, Judged, Tally};
 use crate::triage::{Examined, Witness};
+use crate::verdict::Verdict;
 
 /// A failure's place among the findings.
 pub struct Sighting {
@@ -44,6 +46,11 @@ impl Campaign {
                     .with_coverage(&remarks);
             let is_recorded =
                 self.baseline.as_ref().is_some_and(|baseline| baseline.agrees_with(&result));
+            if !is_recorded
+                && matches!(verdict, Verdict::Skipped(skip, _) if skip.may_hide_a_fault())
+            {
+                done.tally.remarks.count(Remark::Unsettled);
+            }
             if let Some(witness) = witness.filter(|_| !is_recorded) {
                 done.sightings.extend(self.file(job, known, number, witness)?);
             }

@@ -74,6 +74,18 @@ pub fn outcome(record: &Checkpoint, has_news: bool) -> Outcome {
     let doubts = [
         (!finished, "it stopped early"),
         (unexamined > 0, "some failures were neither examined nor stored"),
+        (
+            tally.remarks.get(Remark::Unsettled) > 0,
+            "a case that the minifier may have broken was skipped",
+        ),
+        (
+            tally.remarks.get(Remark::Overturned) > 0,
+            "V8 failed a case that had passed, so other passes may be false",
+        ),
+        (
+            record.results.iter().any(|it| it.named && it.verdict == "skipped"),
+            "a file that you named was skipped",
+        ),
         (2 * unchecked > bytes, "most bytes went unchecked"),
     ];
     Outcome {
@@ -197,6 +209,7 @@ impl<'a> Summary<'a> {
             when(Remark::InputThrew, "equivalent inputs ended with an exception, so only what came before it was compared"),
             when(Remark::ShowedNothing, "equivalent inputs logged nothing and left nothing behind"),
             when(Remark::StatementsRun, &format!("of {} statements ran in the equivalent files that import or export", count(Remark::Statements))),
+            when(Remark::Overturned, &format!("of the {} passes that V8 judged again failed there", count(Remark::Sampled))),
             when(Remark::NoTarget, "had a target that this minifier is not given, so none was checked"),
             when(Remark::NoSourceMap, "came without a source map, so none was checked"),
             when(Remark::Resembling, "failures resemble a frequent finding, so they were not reduced or counted under any"),

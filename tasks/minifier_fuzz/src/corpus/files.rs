@@ -53,7 +53,7 @@ pub struct DepthProbe(Server);
 
 impl DepthProbe {
     /// Shorter text cannot nest deeply enough to matter.
-    const SAFE_BYTES: usize = 20_000;
+    const SAFE_BYTES: usize = 10_000;
 
     pub fn new() -> Self {
         Self(Server::new(|| own_worker(DEPTH_ROLE)))
@@ -63,8 +63,8 @@ impl DepthProbe {
         if source.len() < Self::SAFE_BYTES {
             return Ok(());
         }
-        match self.0.ask::<()>(&(source, goal), Duration::from_secs(60)) {
-            Ok(Reply::Answer(())) => Ok(()),
+        match self.0.ask(&(source, goal), Duration::from_secs(60)) {
+            Ok(Reply::Answer(outcome)) => outcome,
             Ok(_) => Err("nested too deeply to parse".to_owned()),
             Err(error) => Err(error.to_string()),
         }

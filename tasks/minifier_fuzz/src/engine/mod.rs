@@ -143,10 +143,13 @@ pub struct Trace {
     pub log: String,
     /// A line for each exception or rejection that nothing handled.
     pub ending: String,
-    /// A line for each export, new global, and top-level `let`, `const` or `class` of a script.
+    /// A line for each export, new global, and top-level `let`, `const` or `class` of a script,
+    /// and for each timer.
     pub bindings: String,
     /// The global or module that the program died for want of, if it is known.
     pub missing: String,
+    /// How often it called `Math.random`, and how often it read the clock.
+    pub draws: [u32; 2],
     /// Rounded up. Zero on an engine that has a clock in place of fuel.
     #[serde(default)]
     pub fuel_used: u32,

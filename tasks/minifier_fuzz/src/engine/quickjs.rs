@@ -7,7 +7,8 @@ use anyhow::{Result, anyhow};
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::promise::PromiseState;
 use rquickjs::{
-    Coerced, Context, Ctx, Function, Module, Object, Persistent, Runtime, Value, WriteOptions, qjs,
+    Array, Coerced, Context, Ctx, Function, Module, Object, Persistent, Runtime, Value,
+    WriteOptions, qjs,
 };
 
 use super::{Engine, INLINE_MODULE, Modules, Program, Run, Trace, harness};
@@ -221,16 +222,23 @@ impl Realm {
         let (lexical, strict_globals) = (program.lexical.clone(), program.strict_globals.clone());
         method("describeBindings")?.call::<_, ()>((namespace, lexical, shared, strict_globals))?;
         self.drain_jobs(ctx);
-        let parts: Vec<rquickjs::String> = method("finish")?.call(())?;
-        let part = |index: usize| lossy(&parts[index]);
-        if !part(4)?.is_empty()
-            && let Ok(skip) = serde_json::from_value(part(4)?.into())
+        let parts: Object = method("finish")?.call(())?;
+        let part = |name: &str| lossy(&parts.get(name)?);
+        let exhausted = part("exhausted")?;
+        if !exhausted.is_empty()
+            && let Ok(skip) = serde_json::from_value(exhausted.into())
         {
             return Ok((Run::Exhausted(skip), false));
         }
-        let ending = part(1)? + if pending.is_some() { "never finished\n" } else { "" };
-        let trace =
-            Trace { log: part(0)?, ending, bindings: part(2)?, missing: part(3)?, fuel_used };
+        let draws: Array = parts.get("draws")?;
+        let trace = Trace {
+            log: part("log")?,
+            ending: part("ending")? + if pending.is_some() { "never finished\n" } else { "" },
+            bindings: part("bindings")?,
+            missing: part("missing")?,
+            draws: [draws.get(0)?, draws.get(1)?],
+            fuel_used,
+        };
         Ok((Run::Finished(trace), shared && method("clean")?.call(())?))
     }
 

@@ -29,7 +29,7 @@ pub use self::grammar::read_folder;
 use self::grammar::{Grammar, GrammarFile};
 pub use self::options::draw as draw_options;
 pub use self::random::Random;
-use self::writer::Writer;
+use self::writer::{MAX_BYTES, Writer};
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, Options};
 use crate::verdict::bad_input;
@@ -138,6 +138,11 @@ impl Generator {
                 Mode::Contexts => contexts::write(&mut writer),
                 Mode::Scopes => scopes::write(&mut writer),
             };
+            if let Some(location) = writer.overflow {
+                let cause =
+                    format!("a program grows past the limit of {} MB here", MAX_BYTES >> 20);
+                return Err(bad_input!("{}", location.error(cause).0));
+            }
             dead_end = writer.dead_end;
             if dead_end.is_none() && writer.focus.is_none() {
                 return Ok(Case { source: writer.text, goal, options, ..Case::default() });

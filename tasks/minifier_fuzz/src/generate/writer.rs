@@ -18,6 +18,8 @@ const FALLBACK_CHANCE: [usize; 5] = [0, 45, 72, 88, 100];
 const DRAWS: usize = 12;
 /// The share of choices that head for the rule in focus. The others vary the way there.
 const STEERED_PERCENT: usize = 75;
+/// Far above any program that is meant. Rules that each use the next one twice soon get here.
+pub const MAX_BYTES: usize = 1 << 20;
 
 pub struct Writer<'g> {
     pub text: String,
@@ -35,6 +37,10 @@ pub struct Writer<'g> {
     pub focus: Option<&'g Focus>,
     /// A rule or production that could not be written where it was needed. The text is unusable.
     pub dead_end: Option<&'g Location>,
+    /// The production at which the text passed [`MAX_BYTES`]. The text is unusable.
+    pub overflow: Option<&'g Location>,
+    /// How many holes were filled. Each counts as a byte, since a rule may write nothing.
+    holes: usize,
     grammar: &'g Grammar,
     /// Decides which productions this seed leaves out.
     omissions: u64,
@@ -42,7 +48,7 @@ pub struct Writer<'g> {
     statement_nesting: usize,
     scopes: Vec<Scope>,
     /// The arguments of the rules that are being written, innermost last.
-    arguments: Vec<Vec<(String, Shape)>>,
+    arguments: Vec<Vec<(String, Filling)>>,
     /// Where the latest hole or capture starts. The text before it must not change.
     fixed_length: usize,
     #[cfg(test)]
@@ -58,12 +64,12 @@ struct Scope {
 
 /// What a hole needs to know of the text that fills it.
 #[derive(Clone, Copy)]
-struct Shape {
+struct Filling {
     level: Level,
     is_expression: bool,
 }
 
-impl Shape {
+impl Filling {
     fn expression(level: Level) -> Self {
         Self { level, is_expression: true }
     }
@@ -75,7 +81,7 @@ struct Expansion<'g> {
     outer_scopes: usize,
     locals: [Option<Name>; LOCALS],
     /// The number of each capture, with its text, latest last.
-    captures: Vec<(usize, String, Shape)>,
+    captures: Vec<(usize, String, Filling)>,
 }
 
 impl<'g> Writer<'g> {
@@ -92,6 +98,8 @@ impl<'g> Writer<'g> {
             last_id: 0,
             focus: None,
             dead_end: None,
+            overflow: None,
+            holes: 0,
             grammar,
             expression_nesting: 0,
             statement_nesting: 0,
@@ -112,7 +120,7 @@ impl<'g> Writer<'g> {
     /// Appends a production of a rule whose one parameter takes statements.
     pub fn write_around(&mut self, rule: &str, statements: String) {
         self.arguments
-            .push(vec![(statements, Shape { level: Level::Loose, is_expression: false })]);
+            .push(vec![(statements, Filling { level: Level::Loose, is_expression: false })]);
         self.write(rule);
         self.arguments.pop();
     }
@@ -290,8 +298,8 @@ impl<'g> Writer<'g> {
         let Some(capture) = capture else { return self.sequence(&alternatives[draw], expansion) };
         let start = self.start();
         let level = self.sequence(&alternatives[draw], expansion);
-        let shape = Shape { level, is_expression: false };
-        expansion.captures.push((capture, self.text[start..].to_owned(), shape));
+        let filling = Filling { level, is_expression: false };
+        expansion.captures.push((capture, self.text[start..].to_owned(), filling));
         level
     }
 
@@ -301,21 +309,28 @@ impl<'g> Writer<'g> {
     }
 
     fn hole(&mut self, hole: &'g Hole, expansion: &mut Expansion<'g>) -> Level {
+        self.holes += 1;
+        if self.overflow.is_some() || self.holes + self.text.len() > MAX_BYTES {
+            self.overflow.get_or_insert(expansion.location);
+            return self.give_up(expansion.location);
+        }
         let start = self.start();
-        let shape = self.fill(&hole.source, expansion);
+        let filling = self.fill(&hole.source, expansion);
         let written = &self.text[start..];
         if let Some(capture) = hole.capture {
-            expansion.captures.push((capture, written.to_owned(), shape));
+            expansion.captures.push((capture, written.to_owned(), filling));
         }
-        if !shape.is_expression || !hole.slot.needs_parentheses(written.trim_start(), shape.level) {
-            return shape.level;
+        if !filling.is_expression
+            || !hole.slot.needs_parentheses(written.trim_start(), filling.level)
+        {
+            return filling.level;
         }
         self.text.insert(start, '(');
         self.text.push(')');
         Level::Member
     }
 
-    fn fill(&mut self, source: &'g Source, expansion: &mut Expansion<'g>) -> Shape {
+    fn fill(&mut self, source: &'g Source, expansion: &mut Expansion<'g>) -> Filling {
         let copied = match *source {
             Source::Rule { rule, ref arguments } => {
                 if !arguments.is_empty() {
@@ -324,27 +339,27 @@ impl<'g> Writer<'g> {
                 let level = self.rule(rule);
                 self.arguments.truncate(self.arguments.len() - usize::from(!arguments.is_empty()));
                 let is_expression = self.grammar.rules[rule].role == Role::Expression;
-                return Shape { level, is_expression };
+                return Filling { level, is_expression };
             }
-            Source::Primitive(it) => return Shape::expression(primitives::write(it, self)),
+            Source::Primitive(it) => return Filling::expression(primitives::write(it, self)),
             Source::Binding(kind) => match self.bindings.pick(kind, &mut self.random) {
                 Some(name) => {
                     self.bindings.write_name(name, &mut self.text);
-                    return Shape::expression(Level::Member);
+                    return Filling::expression(Level::Member);
                 }
                 None => None,
             },
             Source::Argument(index) => self.arguments.last().map(|it| (&it[index].0, it[index].1)),
             Source::Capture(capture) => {
                 let latest = expansion.captures.iter().rfind(|(number, ..)| *number == capture);
-                latest.map(|(_, text, shape)| (text, *shape))
+                latest.map(|(_, text, filling)| (text, *filling))
             }
         };
-        let Some((text, shape)) = copied else {
-            return Shape::expression(self.give_up(expansion.location));
+        let Some((text, filling)) = copied else {
+            return Filling::expression(self.give_up(expansion.location));
         };
         self.text.push_str(text);
-        shape
+        filling
     }
 
     /// An argument sees what those before it expose, and the rule itself does not.
@@ -359,8 +374,8 @@ impl<'g> Writer<'g> {
         for (argument, parameter) in arguments.iter().zip(&self.grammar.rules[rule].parameters) {
             let start = self.start();
             let level = self.sequence(argument, expansion);
-            let shape = Shape { level, is_expression: parameter.is_expression };
-            written.push((self.text.split_off(start), shape));
+            let filling = Filling { level, is_expression: parameter.is_expression };
+            written.push((self.text.split_off(start), filling));
             self.scopes.truncate(scopes);
             (self.fixed_length, self.places) = (start, places);
         }

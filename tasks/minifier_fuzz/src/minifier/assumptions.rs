@@ -34,6 +34,7 @@ const SWITCHES: &[(&str, bool, Assumption, bool)] = &[
     ("/compress/pure_getters", false, PurePropertyReads, false),
     ("/compress/pure_getters", false, PureLiteralGetters, false),
     ("/compress/pure_getters", true, PureLiteralGetters, true),
+    ("/compress/directives", false, OnlyStandardDirectives, false),
     ("/ignoreAnnotations", true, TruthfulAnnotations, false),
 ];
 

@@ -58,7 +58,7 @@ impl Filter {
         let mut bytes = loop {
             match output.recv_timeout(TimeLimit::TICK) {
                 Ok(bytes) => break bytes?,
-                Err(_) if time.is_spent() => return Ok(Minified::Hung),
+                Err(_) if time.is_spent()? => return Ok(Minified::Hung),
                 Err(_) => {}
             }
         };
@@ -66,7 +66,7 @@ impl Filter {
             return Ok(Minified::Crashed("floods its output".to_owned()));
         }
         while !process.ends_within(TimeLimit::TICK)? {
-            if time.is_spent() {
+            if time.is_spent()? {
                 return Ok(Minified::Hung);
             }
         }

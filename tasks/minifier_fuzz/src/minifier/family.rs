@@ -63,7 +63,12 @@ pub(super) struct Row {
 }
 
 const TERSER_ASSUMES: Assumptions = enum_set!(
-    PureCoercion | PurePropertyReads | PureLiteralGetters | PurePropertyWrites | CalleeUnused
+    PureCoercion
+        | PurePropertyReads
+        | PureLiteralGetters
+        | PurePropertyWrites
+        | CalleeUnused
+        | OnlyStandardDirectives
 );
 /// esbuild refuses an assignment to a constant on purpose, with a message that says so. It cannot
 /// be told that a file is a script, so a top-level `await` is the operator.
@@ -139,7 +144,7 @@ impl Family {
                 repository: "swc-project/swc",
                 dialect: Dialect::Swc,
                 // Its manual has Terser's rule for getters, but those in literals are fixed as bugs.
-                assumes: (TERSER_ASSUMES - PureLiteralGetters)
+                assumes: (TERSER_ASSUMES - PureLiteralGetters - OnlyStandardDirectives)
                     | NoTdzViolation
                     | NoBigintErrors
                     | NoSymbolCoercion,

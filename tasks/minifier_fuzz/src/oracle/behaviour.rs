@@ -4,6 +4,7 @@ use std::mem::take;
 
 use anyhow::Result;
 
+use super::draws::{self, Explained};
 use super::{Builder, Built, Judge, JudgeConfig, Realm, Remark, Tracer, V8Use, traces};
 use crate::case::{Case, Goal};
 use crate::engine::{INLINE_MODULE, Run, Trace};
@@ -16,6 +17,7 @@ const OUTPUT_FUEL_FACTOR: u32 = 4;
 /// What an output gets at least, however little its input needed.
 const LEAST_FUEL: u32 = 100;
 const FUEL_FOR_EACH_USED: u32 = 25;
+const EDITION_OF_OLDEST_NODE: u16 = 2024;
 /// Other sessions count from 1.
 const CONFIRMING_REALM: Realm = Realm::Shared(0);
 
@@ -79,9 +81,6 @@ impl Judge {
         {
             self.remarks.count(Remark::ShowedNothing);
         }
-        if verdict == Verdict::Equivalent && config.v8_use == V8Use::Always {
-            self.note_coverage(case, config)?;
-        }
         Ok(match verdict.failure() {
             Some(failure) if self.only_v8_rejects(case, failure, config)? => {
                 Verdict::Skipped(Skip::EnginesDisagree, failure.detail.clone())
@@ -122,7 +121,7 @@ impl Judge {
         };
         let wants_v8 = match (&first.verdict, config.v8_use) {
             (_, V8Use::Never) => false,
-            (Verdict::Equivalent, _) if self.v8.is_none() => false,
+            (Verdict::Equivalent, _) if self.v8.is_none() => unreliable(),
             (Verdict::Equivalent, V8Use::WhereUnreliable) => unreliable(),
             (Verdict::Equivalent, v8_use) => v8_use == V8Use::Always,
             (Verdict::Skipped(Skip::OutOfFuel | Skip::OutOfMemory | Skip::Imports, _), _) => false,
@@ -132,7 +131,8 @@ impl Judge {
             return Ok(first);
         }
         let Some(v8) = &self.v8 else {
-            let needs_engine = first.verdict.failure().is_some_and(|it| it.kind.needs_engine());
+            let needs_engine = first.verdict == Verdict::Equivalent
+                || first.verdict.failure().is_some_and(|it| it.kind.needs_engine());
             return Ok(if needs_engine && unreliable() { Skip::NeedsV8.into() } else { first });
         };
         self.remarks.count(Remark::RanOnV8);
@@ -170,7 +170,12 @@ impl Judge {
             {
                 Skip::EnginesDisagree.into()
             }
-            (Verdict::Equivalent, Verdict::Skipped(..)) => first,
+            (Verdict::Equivalent, Verdict::Skipped(skip, _)) if !skip.may_hide_a_fault() => first,
+            (Verdict::Failed(failure), Verdict::Skipped(Skip::NewSyntax, construct))
+                if failure.kind != FailureKind::RejectedInput =>
+            {
+                Verdict::Skipped(Skip::NeedsNewerNode, construct.clone()).into()
+            }
             _ => second.seen_by(Evidence::V8),
         })
     }
@@ -264,12 +269,24 @@ fn compare(
         Run::Invalid(error) => {
             failure(FailureKind::InvalidOutput, &error, format!("does not parse: {error}\n")).into()
         }
-        Run::Exhausted(Skip::EngineCrash) => Skip::EngineCrash.into(),
+        Run::Exhausted(Skip::EngineCrash) => Skip::OutputCrashesEngine.into(),
         Run::Exhausted(limit) => {
             failure(FailureKind::EndlessOutput, "", format!("does not end ({limit})\n")).into()
         }
         Run::Finished(output) => {
-            match traces::difference(builder, case, minified, [&input, &output]) {
+            let difference =
+                |traces: [&Trace; 2]| traces::difference(builder, case, minified, traces);
+            let mut found = difference([&input, &output]);
+            if found.is_some() {
+                let (texts, are_alike) =
+                    ([&*case.source, minified], |it: [&Trace; 2]| difference(it).is_none());
+                match draws::explain(engine, case, texts, [&input, &output], config, are_alike)? {
+                    Explained::Yes => found = None,
+                    Explained::No => {}
+                    Explained::TooManyDraws => return Ok(Skip::TooManyDraws.into()),
+                }
+            }
+            match found {
                 Some((kind, differences)) => {
                     Failure { differences, ..failure(kind, "", traces::shown(&output, kind)) }
                         .into()
@@ -316,6 +333,14 @@ fn explain_invalid(case: &Case, error: String) -> Verdict {
     match module.into_iter().flat_map(|it| it.imports).find(|it| !it.starts_with(INLINE_MODULE)) {
         Some(_) if case.package.is_some() => Verdict::Skipped(Skip::DoesNotLink, error),
         Some(specifier) => Verdict::Skipped(Skip::Imports, specifier),
-        None => Verdict::Skipped(Skip::InvalidInput, error),
+        None => match (
+            syntax::validate(&case.source, case.goal),
+            syntax::edition(&case.source, case.goal),
+        ) {
+            (Ok(()), Ok((year, construct))) if year > EDITION_OF_OLDEST_NODE => {
+                Verdict::Skipped(Skip::NewSyntax, construct.to_owned())
+            }
+            _ => Verdict::Skipped(Skip::InvalidInput, error),
+        },
     }
 }

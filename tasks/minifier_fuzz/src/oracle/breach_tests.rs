@@ -198,7 +198,6 @@ fn generated_programs_break_no_assumption() {
 fn probes_do_not_change_what_a_program_does() {
     let engine = quickjs();
     let failure = Failure::new(FailureKind::WrongValue, Oracle::Behaviour, "", "");
-    let builder = Builder::new(Box::new(Planted { from: "", to: "" }), Family::Oxc);
     for seed in 0..600 {
         let case = generated(Mode::Programs, seed);
         let Some(mut watched) = breaches::with_monitor(&case, &failure, &Default::default()) else {

@@ -53,6 +53,9 @@ impl Judge {
                 syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoConstAssignment, count, among);
         }
+        if failure.detail == super::contracts::LOST_DIRECTIVE {
+            breaches.add(Assumption::OnlyStandardDirectives, 1, among);
+        }
         if among.contains(Assumption::AwaitIsReserved) {
             let count = syntax::count_await_names(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::AwaitIsReserved, count, among);

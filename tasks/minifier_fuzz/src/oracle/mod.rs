@@ -7,6 +7,7 @@ mod contexts;
 mod contracts;
 mod controls;
 mod coverage;
+mod draws;
 mod edits;
 mod free_names;
 mod mangling;

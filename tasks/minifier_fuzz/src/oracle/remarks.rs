@@ -12,6 +12,11 @@ const EXCERPT: usize = 30;
 pub enum Remark {
     NamesChanged,
     RanOnV8,
+    /// A pass that V8 judged again, and one of those that it failed.
+    Sampled,
+    Overturned,
+    /// A skip that may hide a fault of the minifier, and that no baseline records.
+    Unsettled,
     NotFixedPoint,
     /// What second passes saved in all.
     SecondPassBytes,

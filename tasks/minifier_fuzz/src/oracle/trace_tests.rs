@@ -54,6 +54,23 @@ fn nothing_that_a_program_shows_is_lost() {
             "> 3",
         ),
         ("setImmediate(console.log, 'GOOD')", "GOOD", "EVIL"),
+        ("setTimeout(() => {}, 60000)", "60000", "6"),
+        ("try { throw new TypeError('GOOD') } catch (e) { console.log(e) }", "GOOD", "EVIL"),
+        ("class E extends Error {} throw new E('GOOD')", "GOOD", "EVIL"),
+        ("Promise.reject(RangeError('GOOD'))", "GOOD", "EVIL"),
+        ("{ let a = Math.random(); console.log(a === a) }", "=== a", "=== Math.random()"),
+        (
+            "{ let a = Math.random(); console.log(a === Math.random()) }",
+            "=== Math.random()",
+            "=== a",
+        ),
+        ("{ let a = +new Date; console.log(a === a) }", "=== a", "=== +new Date"),
+        (
+            "{ let a = Date.now(); setTimeout(() => console.log(Date.now() - a > 9), 50) }",
+            "a = Date.now(); setTimeout(() => console.log(Date.now() - a",
+            "a; setTimeout(() => console.log(Date.now() - Date.now()",
+        ),
+        ("delete globalThis.escape", "escape", "nothing"),
         ("queueMicrotask(() => console.log('GOOD'))", "GOOD", "EVIL"),
     ] {
         let ask = |to| {
@@ -86,6 +103,12 @@ fn traces_ignore_what_a_minifier_may_change() {
         ("const a = 1", "const", "let"),
         ("console.assert(1, 2)", "console.assert(1, 2)", ""),
         ("Math.random(); console.log(Math.random(), Date.now())", "Math.random();", ""),
+        ("new Date; Date.now(); console.log(Date.now(), Date.now())", "new Date;", ""),
+        (
+            "{ let a = Math.random(); console.log(Math.random(), a) }",
+            "let a = Math.random(); console.log(Math.random(), a",
+            "console.log(Math.random(), Math.random()",
+        ),
         ("console.log({ get a() { console.log(1) } })", "1", "2"),
     ] {
         assert_eq!(

@@ -9,7 +9,7 @@ mod time_limit;
 
 pub use child::{Guarded, deaths_to_believe, describe_exit};
 pub use cost::{Costs, Phase, Usage, measure, switch_phase};
-pub use interrupt::{interrupted, stop_on_interrupt};
+pub use interrupt::{Interrupted, interrupted, stop_on_interrupt};
 pub use node::Node;
 pub use server::{Reply, Server, serve};
 pub use time_limit::TimeLimit;

@@ -58,7 +58,8 @@ impl Server {
         let mut attempts = 0;
         loop {
             self.start()?;
-            let reply = self.running.as_mut().expect("just started").exchange(&line, timeout)?;
+            let reply = self.running.as_mut().expect("just started").exchange(&line, timeout);
+            let reply = reply.inspect_err(|_| self.stop())?;
             attempts += 1;
             match &reply {
                 Reply::Answer(_) => return Ok(reply),
@@ -101,18 +102,18 @@ impl Running {
         timeout: Duration,
     ) -> Result<Reply<T>> {
         let (mut reply, mut limit) = (Vec::new(), TimeLimit::new(&self.process, timeout));
-        let outcome = self.channel.get_mut().write_all(line).and_then(|()| {
-            loop {
-                let room = MAX_REPLY_BYTES - reply.len() as u64;
-                match self.channel.by_ref().take(room).read_until(b'\n', &mut reply) {
-                    Err(error) if error.kind() == ErrorKind::WouldBlock && !limit.is_spent() => {}
-                    outcome => break outcome,
-                }
+        let mut outcome = self.channel.get_mut().write_all(line);
+        while outcome.is_ok() {
+            let room = MAX_REPLY_BYTES - reply.len() as u64;
+            match self.channel.by_ref().take(room).read_until(b'\n', &mut reply) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock && !limit.is_spent()? => {}
+                Err(error) => outcome = Err(error),
+                Ok(_) => break,
             }
-        });
+        }
         Ok(match outcome {
             Err(error) if error.kind() == ErrorKind::WouldBlock => Reply::TimedOut,
-            Ok(_) if reply.ends_with(b"\n") => match serde_json::from_slice(&reply) {
+            Ok(()) if reply.ends_with(b"\n") => match serde_json::from_slice(&reply) {
                 Ok(answer) => Reply::Answer(answer),
                 Err(error) => Reply::Died(format!("unreadable reply: {error}")),
             },

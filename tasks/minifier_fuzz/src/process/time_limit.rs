@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::child::Guarded;
+use super::interrupt::{Interrupted, may_go_on_waiting};
 
 /// A process that waits for ever uses no CPU, so waiting counts too, at this fraction of its length.
 const WAITING_DIVISOR: u32 = 5;
@@ -47,9 +48,10 @@ impl TimeLimit {
         Self { group: process.child.id(), left: limit, looked_at: Instant::now(), cpu: None }
     }
 
-    pub fn is_spent(&mut self) -> bool {
+    pub fn is_spent(&mut self) -> Result<bool, Interrupted> {
+        may_go_on_waiting()?;
         let passed = std::mem::replace(&mut self.looked_at, Instant::now()).elapsed();
-        self.charge(passed, usage(self.group))
+        Ok(self.charge(passed, usage(self.group)))
     }
 
     fn charge(&mut self, passed: Duration, usage: Option<(Duration, bool)>) -> bool {

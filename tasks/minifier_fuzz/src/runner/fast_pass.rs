@@ -30,9 +30,11 @@ pub struct Batch {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Sorted {
+pub struct Looked {
     passed: Tally,
     suspects: Vec<u64>,
+    /// These passed, but are not counted until V8 has judged them too.
+    sampled: Vec<u64>,
     /// QuickJS is known to run these wrongly, so V8 takes the first look.
     for_v8: Vec<u64>,
     costs: Costs,
@@ -51,48 +53,54 @@ impl FastPass {
             .then(|| Self { worker, realm: triager.judge.new_shared_realm() })
     }
 
-    /// Counts the seeds that pass in `judged`, and returns the others.
+    /// Counts the seeds that pass in `judged`, and returns the others, each with whether it is a
+    /// pass that V8 is to judge too.
     pub fn run(
         &mut self,
         triager: &mut Triager,
         source: &Source,
         seeds: Vec<u64>,
         judged: &mut Judged,
-    ) -> Result<Vec<u64>> {
+    ) -> Result<Vec<(u64, bool)>> {
         let (plan, v8_at_hand) = (triager.plan.clone(), triager.judge.v8.is_some());
         let batch = Batch { plan, seeds, v8_at_hand, realm: self.realm };
-        let mut sorted = match &mut self.worker {
+        let mut looked = match &mut self.worker {
             None => batch.sort(&mut triager.judge, &triager.builder, source)?,
             Some(worker) => match worker.ask(&batch, 4 * batch.plan.timeout)? {
-                Reply::Answer(sorted) => sorted,
+                Reply::Answer(looked) => looked,
                 // One of them is to blame, and judging them one by one tells which.
-                Reply::Died(_) | Reply::TimedOut => return Ok(batch.seeds),
+                Reply::Died(_) | Reply::TimedOut => {
+                    return Ok(batch.seeds.iter().map(|seed| (*seed, false)).collect());
+                }
             },
         };
-        for seed in std::mem::take(&mut sorted.for_v8) {
+        for seed in std::mem::take(&mut looked.for_v8) {
             batch.look(
                 &mut triager.judge,
                 &triager.builder,
                 source,
                 seed,
                 V8Use::Only,
-                &mut sorted,
+                &mut looked,
             )?;
         }
-        sorted.suspects.sort_unstable();
-        (judged.passed, judged.costs) = (sorted.passed, sorted.costs);
-        Ok(sorted.suspects)
+        let suspects = looked.suspects.iter().map(|seed| (*seed, false));
+        let mut others =
+            Vec::from_iter(suspects.chain(looked.sampled.iter().map(|it| (*it, true))));
+        others.sort_unstable();
+        (judged.passed, judged.costs) = (looked.passed, looked.costs);
+        Ok(others)
     }
 }
 
 impl Batch {
-    pub fn sort(&self, judge: &mut Judge, builder: &Builder, source: &Source) -> Result<Sorted> {
-        let mut sorted = Sorted::default();
+    pub fn sort(&self, judge: &mut Judge, builder: &Builder, source: &Source) -> Result<Looked> {
+        let mut looked = Looked::default();
         for &seed in &self.seeds {
-            self.look(judge, builder, source, seed, V8Use::Never, &mut sorted)?;
+            self.look(judge, builder, source, seed, V8Use::Never, &mut looked)?;
         }
-        sorted.costs = Costs::take();
-        Ok(sorted)
+        looked.costs = Costs::take();
+        Ok(looked)
     }
 
     fn look(
@@ -102,26 +110,34 @@ impl Batch {
         source: &Source,
         seed: u64,
         v8_use: V8Use,
-        sorted: &mut Sorted,
+        looked: &mut Looked,
     ) -> Result<()> {
         // What came before is about another case.
         judge.remarks = Remarks::default();
-        match source.case(seed) {
-            Ok(case) if v8_use == V8Use::Never && self.needs_v8(&case) => sorted.for_v8.push(seed),
-            Ok(case) if self.passes(judge, builder, case.clone(), v8_use)? => {
-                sorted.passed.equivalent += 1;
-                sorted.passed.remarks.add(&judge.remarks);
-            }
-            _ => sorted.suspects.push(seed),
+        let Ok(case) = source.case(seed) else {
+            looked.suspects.push(seed);
+            return Ok(());
+        };
+        if v8_use == V8Use::Never && self.needs_v8(builder, &case)? {
+            if self.v8_at_hand { &mut looked.for_v8 } else { &mut looked.suspects }.push(seed);
+        } else if !self.passes(judge, builder, case, v8_use)? {
+            looked.suspects.push(seed);
+        } else if self.v8_at_hand && self.plan.samples(seed) {
+            looked.sampled.push(seed);
+        } else {
+            looked.passed.equivalent += 1;
+            looked.passed.remarks.add(&judge.remarks);
         }
         Ok(())
     }
 
-    fn needs_v8(&self, case: &Case) -> bool {
-        self.v8_at_hand
-            && !self.plan.invariants
-            && self.plan.config().v8_use == V8Use::WhereUnreliable
-            && measure(Phase::Parse, || syntax::quickjs_is_unreliable(&case.source, case.goal))
+    fn needs_v8(&self, builder: &Builder, case: &Case) -> Result<bool> {
+        if self.plan.invariants {
+            return Ok(false);
+        }
+        let built = builder.build(case, self.plan.timeout)?;
+        let is_unreliable = |text: &String| syntax::quickjs_is_unreliable(text, case.goal);
+        Ok(measure(Phase::Parse, || is_unreliable(&case.source) || built.iter().any(is_unreliable)))
     }
 
     fn passes(
@@ -132,7 +148,8 @@ impl Batch {
         v8_use: V8Use,
     ) -> Result<bool> {
         let config = self.plan.config().with_v8(v8_use).in_realm(self.realm);
-        Ok(ask_oracles(judge, builder, &self.plan, case, config)?.verdict == Verdict::Equivalent)
+        Ok(ask_oracles(judge, builder, &self.plan, self.plan.oracles(), case, config)?.verdict
+            == Verdict::Equivalent)
     }
 }
 
@@ -187,6 +204,8 @@ mod tests {
             ("let a; eval('var b = 1');", "1", "2"),
             ("let a;", "let a;", "let a, NaN;"),
             ("if (0);", ";", ""),
+            ("0;", "0;", "escape = 1;"),
+            ("0;", "0;", "this['esc' + 'ape'] = 1;"),
         ] {
             let mut case = Case::default().with_source(source);
             case.options.mangle = true;

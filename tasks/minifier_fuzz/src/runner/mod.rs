@@ -20,7 +20,7 @@ use anyhow::Result;
 use self::fast_pass::FastPass;
 use crate::case::Case;
 use crate::minifier::{Family, MinifierSpec};
-use crate::oracle::INVARIANTS;
+use crate::oracle::{INVARIANTS, Remark};
 use crate::process::{Costs, Phase, measure};
 use crate::triage::{Examined, Origin, Plan, Triager};
 use crate::verdict::{Oracle, Verdict, bad_input};
@@ -130,23 +130,46 @@ impl Job {
     /// Gives each of the cases `numbers` its verdict.
     pub fn judge(&mut self, source: &Source, numbers: Vec<u64>) -> Result<Judged> {
         let mut judged = Judged::default();
-        let suspects = match &mut self.fast_pass {
+        let others = match &mut self.fast_pass {
             Some(fast_pass) => fast_pass.run(&mut self.triager, source, numbers, &mut judged)?,
-            None => numbers,
+            None => numbers.into_iter().map(|number| (number, false)).collect(),
         };
-        for number in suspects {
-            let mut examine = |case| self.triager.examine(case, &source.name(number));
+        for (number, has_passed) in others {
             let examined = match source.case(number) {
-                Ok(case) if self.fast_pass.is_some() => measure(Phase::Confirm, || examine(case))?,
-                Ok(case) => examine(case)?,
-                Err((skip, cause)) => Examined {
-                    verdict: Verdict::Skipped(skip, cause),
-                    remarks: Default::default(),
-                    witness: None,
-                },
+                Ok(case) if self.fast_pass.is_some() => {
+                    measure(Phase::Confirm, || self.examine(source, number, case, has_passed))?
+                }
+                Ok(case) => self.examine(source, number, case, has_passed)?,
+                Err((skip, cause)) => Verdict::Skipped(skip, cause).into(),
             };
             judged.examined.push((number, examined));
         }
         Ok(judged)
+    }
+
+    fn examine(
+        &mut self,
+        source: &Source,
+        number: u64,
+        case: Case,
+        has_passed: bool,
+    ) -> Result<Examined> {
+        let (triager, name) = (&mut self.triager, &source.name(number));
+        if !triager.plan.has_seeds() {
+            return triager.examine_file(case, name);
+        }
+        if !has_passed {
+            let examined = triager.examine(case.clone(), name)?;
+            let is_sampled = triager.judge.v8.is_some() && triager.plan.samples(number);
+            if examined.verdict != Verdict::Equivalent || !is_sampled {
+                return Ok(examined);
+            }
+        }
+        let mut examined = triager.examine_on_v8(case, name)?;
+        examined.remarks.count(Remark::Sampled);
+        if examined.witness.is_some() {
+            examined.remarks.count(Remark::Overturned);
+        }
+        Ok(examined)
     }
 }

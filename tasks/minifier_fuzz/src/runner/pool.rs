@@ -6,7 +6,7 @@ use std::sync::mpsc;
 
 use anyhow::Result;
 
-use crate::process::{STACK_BYTES, interrupted};
+use crate::process::{Interrupted, STACK_BYTES, interrupted};
 
 /// Does tasks 0, 1, 2 and so on, up to `tasks` or until `work` returns `None`.
 /// Each job gets its own state from `start`,
@@ -30,11 +30,13 @@ pub fn in_order<State, Done: Send>(
             let Some(done) = done else { break };
             let _ = sender.send(Ok((task, done)));
         }
-        Ok(())
+        anyhow::Ok(())
     };
     pool.in_place_scope(|scope| {
         scope.spawn_broadcast(move |_, _| {
-            if let Err(error) = job(&sender) {
+            if let Err(error) = job(&sender)
+                && !error.is::<Interrupted>()
+            {
                 let _ = sender.send(Err(error));
             }
         });

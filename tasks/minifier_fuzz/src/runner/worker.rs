@@ -47,7 +47,7 @@ fn play(role: &str) -> Result<()> {
             if syntax::validate(&source, goal).is_err() {
                 let _ = syntax::compile(&source, "".as_ref());
             }
-            Ok(())
+            Ok(syntax::check_depth(&source, goal))
         }),
         _ => bail!("unknown role {role}"),
     }

@@ -27,6 +27,29 @@ pub fn interface(source: &str) -> Result<Interface, String> {
     Ok(Interface { exports: outline.root().children().flat_map(exports).collect(), imports })
 }
 
+/// The directives that frameworks read, such as `use client`: a file's own, and those of the
+/// functions that it exports. With `everywhere`, those of any function.
+pub fn framework_directives(source: &str, goal: Goal, everywhere: bool) -> BTreeSet<String> {
+    use NodeKind::*;
+    let outline = source.contains("use ").then(|| Outline::parse(source, goal).ok()).flatten();
+    let is_shown = |directive: Node| match directive.function() {
+        Some(function) => {
+            let mut owners = function.ancestors();
+            let owner = owners.find(|it| !matches!(it.kind(), Declarator | Declaration));
+            everywhere || owner.is_some_and(|it| matches!(it.kind(), Export | ExportDefault))
+        }
+        None => true,
+    };
+    let directives = outline.iter().flat_map(Outline::nodes).filter(|it| it.kind() == Directive);
+    let named = directives.filter(|it| is_shown(*it)).filter_map(|directive| {
+        let text = directive.text().trim_end_matches(';').trim_end().trim_matches(['"', '\'']);
+        let place = if directive.function().is_some() { " in a function" } else { "" };
+        let is_custom = text.starts_with("use ") && !matches!(text, "use strict" | "use asm");
+        is_custom.then(|| format!("\"{text}\"{place}"))
+    });
+    named.collect()
+}
+
 fn request(item: Node) -> Option<String> {
     let attributes = item.children().filter(|part| part.kind() == NodeKind::ImportAttribute);
     let attributes = attributes.flat_map(Node::children).map(Node::word);

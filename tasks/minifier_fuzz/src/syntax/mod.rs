@@ -1,6 +1,7 @@
 //! Reading JavaScript. With `minifier::oxc`, this is the only code that names oxc's crates.
 
 mod bindings;
+mod commonjs;
 mod compile;
 mod conditions;
 mod counters;
@@ -23,19 +24,20 @@ mod suite;
 mod top_level;
 
 pub use self::bindings::declarer;
+pub use self::commonjs::{Found, commonjs_exports};
 pub use self::compile::compile;
 pub use self::conditions::{FoundCondition, add_switches};
-pub use self::counters::count_statements;
+pub use self::counters::{Extent, Regions};
 pub use self::edition::edition;
 pub use self::edits::edit;
 pub use self::fingerprint::{FunctionPrint, Visibility, fingerprint};
 pub use self::function_diff::{FunctionChanges, compare_functions};
 pub use self::instructions::{Instructions, mangle_unquoted};
-pub use self::interface::interface;
-pub use self::limits::{MAX_SOURCE_BYTES, check_limits};
+pub use self::interface::{framework_directives, interface};
+pub use self::limits::{MAX_SOURCE_BYTES, check_depth, check_limits};
 pub use self::names::{
-    count_await_names, count_const_assignments, count_with_statements, free_names, global_names,
-    property_names, rename_property, validate,
+    count_await_names, count_const_assignments, count_with_statements, declared_names, free_names,
+    global_names, property_names, rename_property, validate,
 };
 pub use self::outline::{Flag, Node, NodeKind, Outline, Role};
 pub use self::parse::{dialect, grammar_error, is_module, source_type};

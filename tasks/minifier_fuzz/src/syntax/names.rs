@@ -24,6 +24,11 @@ pub fn global_names(source: &str, goal: Goal) -> BTreeSet<String> {
     })
 }
 
+/// The names that `source` declares anywhere.
+pub fn declared_names(source: &str, goal: Goal) -> BTreeSet<String> {
+    words(source, goal, |node| node.kind() == NodeKind::Binding)
+}
+
 /// The properties that `source` names without quotes.
 pub fn property_names(source: &str, goal: Goal) -> BTreeSet<String> {
     words(source, goal, |node| node.kind() == NodeKind::Name)
@@ -37,6 +42,7 @@ pub fn rename_property(source: &str, goal: Goal, old: &str, new: &str) -> Option
     for node in nodes {
         let spelling = match node.kind() {
             NodeKind::String => format!("'{new}'"),
+            NodeKind::TemplateText if node.parent().children().count() == 1 => new.to_owned(),
             NodeKind::Name if node.text().is_empty() => format!("{new}: "),
             NodeKind::Name => new.to_owned(),
             _ => continue,

@@ -11,9 +11,9 @@ use crate::case::Goal;
 /// Whether QuickJS's word on `source` is worth nothing without V8's.
 pub fn quickjs_is_unreliable(source: &str, goal: Goal) -> bool {
     with_tree(source, goal, |program| {
-        let mut search = Search::default();
-        search.visit_program(program);
-        search.found
+        let mut quirks = Quirks::default();
+        quirks.visit_program(program);
+        quirks.found
     })
     .unwrap_or(false)
 }
@@ -27,7 +27,7 @@ pub fn v8_is_unreliable(source: &str, goal: Goal) -> bool {
 }
 
 #[derive(Default)]
-struct Search {
+struct Quirks {
     found: bool,
 }
 
@@ -39,6 +39,25 @@ struct Names<'a> {
     declared: Vec<(&'a str, u32)>,
     /// Leaves out what functions declare inside themselves.
     shallow: bool,
+    has_function: bool,
+    /// It has an assignment, an update or a `delete`.
+    changes: bool,
+}
+
+impl<'a> Names<'a> {
+    fn of(visit: impl FnOnce(&mut Self)) -> Self {
+        let mut names = Self::default();
+        visit(&mut names);
+        names
+    }
+
+    fn reads(&self, name: &str) -> bool {
+        self.read.iter().any(|(read, _)| *read == name)
+    }
+
+    fn declares(&self, name: &str) -> bool {
+        self.declared.iter().any(|(declared, _)| *declared == name)
+    }
 }
 
 impl<'a> Visit<'a> for Names<'a> {
@@ -54,7 +73,27 @@ impl<'a> Visit<'a> for Names<'a> {
         if let SimpleAssignmentTarget::AssignmentTargetIdentifier(name) = target {
             self.written.push(name.name.as_str());
         }
+        self.changes = true;
         walk::walk_simple_assignment_target(self, target);
+    }
+
+    fn visit_assignment_target_property_identifier(
+        &mut self,
+        target: &AssignmentTargetPropertyIdentifier<'a>,
+    ) {
+        self.written.push(target.binding.name.as_str());
+        self.changes = true;
+        walk::walk_assignment_target_property_identifier(self, target);
+    }
+
+    fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
+        self.changes |= unary.operator == UnaryOperator::Delete;
+        walk::walk_unary_expression(self, unary);
+    }
+
+    fn visit_formal_parameters(&mut self, parameters: &FormalParameters<'a>) {
+        self.has_function = true;
+        walk::walk_formal_parameters(self, parameters);
     }
 
     fn visit_function_body(&mut self, body: &FunctionBody<'a>) {
@@ -64,36 +103,87 @@ impl<'a> Visit<'a> for Names<'a> {
     }
 }
 
-impl Search {
+impl Quirks {
     /// QuickJS does not keep the scope of parameter expressions apart from that of the body.
-    fn check_parameters<'a>(&mut self, parameters: &FormalParameters<'a>, body: &[Statement<'a>]) {
-        let mut head = Names::default();
-        head.visit_formal_parameters(parameters);
+    fn check_parameters<'a>(
+        &mut self,
+        parameters: &FormalParameters<'a>,
+        body: impl Fn(&mut Names<'a>),
+    ) {
+        let head = Names::of(|it| walk::walk_formal_parameters(it, parameters));
         if head.read.is_empty() {
             return;
         }
         let mut inside = Names { shallow: true, ..Names::default() };
-        body.iter().for_each(|statement| inside.visit_statement(statement));
+        body(&mut inside);
+        let written = if head.has_function { Names::of(body).written } else { Vec::new() };
         self.found |= head.read.iter().any(|&(name, read_at)| {
             let parameter = head.declared.iter().find(|(declared, _)| *declared == name);
             name == "eval"
-                || inside.declared.iter().any(|(declared, _)| *declared == name)
+                || inside.declares(name)
+                || written.contains(&name)
                 || parameter.is_some_and(|&(_, at)| at > read_at || head.written.contains(&name))
         });
     }
+
+    /// Each of these has a last digit, or a syntax, that is up to the engine.
+    fn check_built_in(&mut self, callee: &Expression, arguments: &[Argument]) {
+        let (name, object) = match callee {
+            Expression::Identifier(name) => (name.name.as_str(), None),
+            Expression::StaticMemberExpression(it) => (it.property.name.as_str(), Some(&it.object)),
+            _ => return,
+        };
+        let texts = || arguments.iter().filter_map(|it| constant_text(it.as_expression()?));
+        self.found |= match (name, object.map(Expression::without_parentheses)) {
+            ("parseInt", _) => texts().any(|digits| digits.len() > 10),
+            ("toString", Some(Expression::NumericLiteral(number))) => {
+                !arguments.is_empty() && (number.value > 1e15 || number.value.fract() != 0.0)
+            }
+            ("RegExp", _) => texts().any(|text| text == "v" || text.contains("(?")),
+            // QuickJS calls the traps of a proxy in another order.
+            ("isFrozen" | "isSealed", _) => matches!(arguments, [Argument::NewExpression(_)]),
+            _ => false,
+        };
+    }
+
+    /// QuickJS loses the receiver of `(a?.#b)()`.
+    fn check_callee(&mut self, callee: &Expression) {
+        self.found |= matches!(callee.without_parentheses(), Expression::ChainExpression(chain)
+            if matches!(chain.expression, ChainElement::PrivateFieldExpression(_)));
+    }
 }
 
-impl<'a> Visit<'a> for Search {
+fn constant_text<'a>(expression: &Expression<'a>) -> Option<&'a str> {
+    match expression {
+        Expression::StringLiteral(it) => Some(it.value.as_str()),
+        Expression::TemplateLiteral(it) => it.single_quasi().map(|it| it.as_str()),
+        _ => None,
+    }
+}
+
+impl<'a> Visit<'a> for Quirks {
     fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
         if let Some(body) = &function.body {
-            self.check_parameters(&function.params, &body.statements);
+            self.check_parameters(&function.params, |it| it.visit_statements(&body.statements));
+            // Its `eval` takes the name of a function expression for a variable that hides it.
+            if let Some(name) = function.id.as_ref().filter(|_| function.is_expression()) {
+                let inside = Names::of(|it| it.visit_function_body(body));
+                let is_parameter = || {
+                    Names::of(|it| it.visit_formal_parameters(&function.params))
+                        .declares(&name.name)
+                };
+                self.found |=
+                    inside.reads("eval") && (inside.declares(&name.name) || is_parameter());
+            }
         }
         walk::walk_function(self, function, flags);
     }
 
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
-        let body = arrow.body.as_function_body().map_or(&[][..], |body| &body.statements);
-        self.check_parameters(&arrow.params, body);
+        self.check_parameters(&arrow.params, |it| match arrow.body.as_function_body() {
+            Some(body) => it.visit_statements(&body.statements),
+            None => it.visit_arrow_function_body(&arrow.body),
+        });
         let named_async = |parameter: &FormalParameter| {
             parameter.pattern.get_identifier_name().is_some_and(|name| name == "async")
         };
@@ -101,19 +191,75 @@ impl<'a> Visit<'a> for Search {
         walk::walk_arrow_function_expression(self, arrow);
     }
 
-    /// QuickJS spreads no characters from a string.
-    fn visit_object_property_kind(&mut self, property: &ObjectPropertyKind<'a>) {
-        if let ObjectPropertyKind::SpreadProperty(spread) = property {
-            self.found |= spread.argument.without_parentheses().is_string_literal();
+    /// The pattern of a `catch` has the faults of parameters.
+    fn visit_catch_clause(&mut self, clause: &CatchClause<'a>) {
+        if let Some(parameter) = &clause.param {
+            self.found |= !Names::of(|it| it.visit_catch_parameter(parameter)).read.is_empty();
         }
+        walk::walk_catch_clause(self, clause);
+    }
+
+    /// QuickJS copies a function out of its block without what was assigned to it before.
+    fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
+        for (at, statement) in block.body.iter().enumerate() {
+            if let Statement::FunctionDeclaration(function) = statement
+                && let Some(name) = &function.id
+                && !self.found
+            {
+                let before = Names::of(|it| {
+                    block.body[..at].iter().for_each(|earlier| it.visit_statement(earlier))
+                });
+                self.found |= before.written.contains(&name.name.as_str());
+            }
+        }
+        walk::walk_block_statement(self, block);
+    }
+
+    fn visit_object_property_kind(&mut self, property: &ObjectPropertyKind<'a>) {
+        self.found |= match property {
+            // QuickJS spreads no characters from a string.
+            ObjectPropertyKind::SpreadProperty(spread) => {
+                constant_text(spread.argument.without_parentheses()).is_some()
+            }
+            // It turns a key into a string only after it has computed the value.
+            ObjectPropertyKind::ObjectProperty(property) => match &property.key {
+                PropertyKey::Identifier(key) => {
+                    Names::of(|it| it.visit_expression(&property.value)).reads(&key.name)
+                }
+                _ => false,
+            },
+        };
         walk::walk_object_property_kind(self, property);
     }
 
-    /// The engines check the heritage and compute the keys in different orders.
+    /// The engines check the heritage and compute the keys in different orders, and QuickJS runs
+    /// both as sloppy code.
     fn visit_class(&mut self, class: &Class<'a>) {
-        self.found |=
-            class.heritage.is_some() && class.body.body.iter().any(ClassElement::computed);
+        let computed = class.body.body.iter().filter(|it| it.computed());
+        let mut keys = computed.filter_map(ClassElement::property_key).peekable();
+        self.found |= class.heritage.is_some() && keys.peek().is_some();
+        let head = Names::of(|it| {
+            class.heritage.iter().for_each(|heritage| it.visit_expression(&heritage.expression));
+            keys.for_each(|key| it.visit_property_key(key));
+        });
+        self.found |= head.changes || head.has_function || head.reads("eval");
         walk::walk_class(self, class);
+    }
+
+    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        self.check_callee(&call.callee);
+        self.check_built_in(&call.callee, &call.arguments);
+        walk::walk_call_expression(self, call);
+    }
+
+    fn visit_new_expression(&mut self, new: &NewExpression<'a>) {
+        self.check_built_in(&new.callee, &new.arguments);
+        walk::walk_new_expression(self, new);
+    }
+
+    fn visit_tagged_template_expression(&mut self, tagged: &TaggedTemplateExpression<'a>) {
+        self.check_callee(&tagged.tag);
+        walk::walk_tagged_template_expression(self, tagged);
     }
 }
 
@@ -122,11 +268,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn parameter_scopes_are_unreliable_only_where_they_meet_the_body() {
+    fn only_what_quickjs_gets_wrong_is_unreliable() {
         for (source, unreliable) in [
             ("function f(a = b) { var b; }", true),
             ("function f(a, b = (a = 1)) {}", true),
             ("(({ [a]: a }) => 0)({})", true),
+            ("(a, b = () => a) => { a = 1; }", true),
+            ("(a, b = () => a) => (a++, b())", true),
+            ("try {} catch ({ a = a }) {}", true),
+            ("(function f() { var f; eval('f'); })", true),
+            ("{ f = 1; function f() {} }", true),
+            ("({ [a]: a.pop() })", true),
+            ("({ ...`ab` })", true),
+            ("class A extends (a = 1, Object) {}", true),
+            ("class A { [delete a.b]; }", true),
+            ("class A { #a() { (this?.#a)(); } }", true),
+            ("parseInt('9007199254740993123', 36), 0", true),
+            ("new RegExp('(?i:a)')", true),
+            ("try {} catch ({ a = 1 }) {} ({ [a]: b }); class A extends B {} parseInt('1')", false),
             ("function f(a, b = a) { var c; }", false),
             ("function f(a = b) { return () => { var b; }; }", false),
         ] {

@@ -7,7 +7,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_syntax::scope::ScopeFlags;
 
-use super::outline::{NodeKind, Outline, Role};
+use super::outline::{Node, NodeKind, Outline, Role};
 use super::parse::with_tree;
 use crate::case::Goal;
 
@@ -184,6 +184,11 @@ pub fn top_level(script: &str) -> Result<TopLevel, String> {
 /// What `source` mentions that a browser or Node has and the harness does not.
 pub fn host_needs(source: &str, goal: Goal) -> BTreeSet<String> {
     let Ok(outline) = Outline::parse(source, goal) else { return BTreeSet::new() };
+    outline.nodes().filter_map(host_need).map(str::to_owned).collect()
+}
+
+/// The one of [`host_needs`] that `node` stands for, if any.
+pub(super) fn host_need(node: Node<'_>) -> Option<&str> {
     let in_host =
         |host: &str, name: &str| GLOBALS.get(host).is_some_and(|it| it.contains_key(name));
     let is_absent = |name: &str| {
@@ -191,9 +196,9 @@ pub fn host_needs(source: &str, goal: Goal) -> BTreeSet<String> {
             matches!(name, "exports" | "module" | "require" | "__filename" | "__dirname");
         (in_host("browser", name) || in_host("node", name))
             && !is_supplied(name)
-            && !(goal == Goal::CommonJs && is_parameter)
+            && !(node.outline().goal() == Goal::CommonJs && is_parameter)
     };
-    let needs = outline.nodes().filter_map(|node| match node.kind() {
+    match node.kind() {
         NodeKind::ImportMeta => Some("import.meta"),
         NodeKind::Reference if node.is_free() && is_absent(node.word()) => Some(node.word()),
         NodeKind::Member => {
@@ -203,6 +208,5 @@ pub fn host_needs(source: &str, goal: Goal) -> BTreeSet<String> {
             (is_global && is_absent(key.word())).then(|| key.word())
         }
         _ => None,
-    });
-    needs.map(str::to_owned).collect()
+    }
 }

@@ -10,7 +10,7 @@ use crate::case::{Case, Goal};
 use crate::corpus::standalone_forms;
 use crate::generate::Mode;
 use crate::minifier::{Family, MinifierSpec};
-use crate::oracle::{Builder, Chain, Judge, JudgeConfig, Remarks, V8Use};
+use crate::oracle::{Builder, Chain, Judge, JudgeConfig, Remark, Remarks, V8Use};
 use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// Gives V8 about five seconds for an output.
@@ -18,11 +18,15 @@ const AMPLE_FUEL: u32 = 5000;
 /// Nothing is known of a command, and one that varies may be wrong only now and then.
 const REPEATS_OF_A_COMMAND: usize = 8;
 
+/// The oracles that need no engine, and whose every failure breaks someone's build.
+const OF_REAL_FILES: &[Oracle] =
+    &[Oracle::FreeNames, Oracle::Mangling, Oracle::Target, Oracle::Interface];
+
 /// The failure that is still standing, or the verdict that takes its place.
 pub(super) type Step = ControlFlow<Verdict, Failing>;
 
 /// What a failure must get past before the minifier is blamed for it.
-const DOUBTS: &[fn(&mut Triager, Failing) -> Result<Step>] = &[
+const CHECKS_BEFORE_BLAME: &[fn(&mut Triager, Failing) -> Result<Step>] = &[
     Triager::doubt_minifier_repeats,
     Triager::doubt_time_limit,
     Triager::doubt_input_repeats,
@@ -38,19 +42,72 @@ pub struct Examined {
     pub witness: Option<Witness>,
 }
 
+impl From<Verdict> for Examined {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, remarks: Remarks::default(), witness: None }
+    }
+}
+
 impl Triager {
     /// `origin` names the seed or file that the case came from.
     pub fn examine(&mut self, case: Case, origin: &str) -> Result<Examined> {
+        self.examine_by(self.plan.oracles(), self.config(), case, origin)
+    }
+
+    /// Judges a case that has passed, in new realms and with V8 too.
+    pub fn examine_on_v8(&mut self, case: Case, origin: &str) -> Result<Examined> {
+        let config = self.config().with_v8(V8Use::Always).in_new_realm();
+        self.examine_by(self.plan.oracles(), config, case, origin)
+    }
+
+    /// Much of a real file may not run. So it is also read, and passes only if enough of it ran.
+    pub fn examine_file(&mut self, case: Case, origin: &str) -> Result<Examined> {
+        let mut examined = self.examine(case.clone(), origin)?;
+        let can_be_read = match examined.verdict {
+            Verdict::Failed(_) => false,
+            Verdict::Skipped(skip, _) => skip.leaves_the_input_valid(),
+            Verdict::Equivalent | Verdict::Assumed(_) => true,
+        };
+        let is_of_a_suite = case.must_not_throw || !case.prelude.is_empty();
+        if self.plan.invariants || is_of_a_suite || !can_be_read {
+            return Ok(examined);
+        }
+        let read = self.examine_by(OF_REAL_FILES, self.config(), case.clone(), origin)?;
+        match (&examined.verdict, &read.verdict) {
+            (_, Verdict::Failed(_)) | (Verdict::Equivalent, Verdict::Assumed(_)) => {
+                return Ok(read);
+            }
+            (_, Verdict::Skipped(skip, _)) if skip.may_hide_a_fault() => return Ok(read),
+            (Verdict::Equivalent, _) => {}
+            _ => return Ok(examined),
+        }
+        let showed_nothing = examined.remarks.get(Remark::ShowedNothing) > 0;
+        self.judge.remarks = examined.remarks;
+        let reference = self.builder.family.reference(&case).0;
+        examined.verdict = self.judge.weigh_pass(&reference, showed_nothing, self.config())?;
+        let remarks = take(&mut self.judge.remarks);
+        let has_passed = examined.verdict == Verdict::Equivalent;
+        examined.remarks = if has_passed { remarks } else { Remarks::default() };
+        Ok(examined)
+    }
+
+    fn examine_by(
+        &mut self,
+        oracles: &[Oracle],
+        config: JudgeConfig,
+        case: Case,
+        origin: &str,
+    ) -> Result<Examined> {
         self.judge.remarks = Remarks::default();
         let Chain { verdict, case: input, edits } =
-            ask_oracles(&mut self.judge, &self.builder, &self.plan, case, self.plan.config())?;
+            ask_oracles(&mut self.judge, &self.builder, &self.plan, oracles, case, config)?;
         let remarks = take(&mut self.judge.remarks);
         let Verdict::Failed(failure) = verdict else {
             return Ok(Examined { verdict, remarks, witness: None });
         };
         let mut failing = Failing { case: input.clone(), failure: *failure };
-        for doubt in DOUBTS {
-            match doubt(self, failing)? {
+        for check in CHECKS_BEFORE_BLAME {
+            match check(self, failing)? {
                 Continue(standing) => failing = standing,
                 Break(verdict) => return Ok(Examined { verdict, remarks, witness: None }),
             }
@@ -140,8 +197,8 @@ impl Triager {
         Ok(Continue(failing))
     }
 
-    /// An old release may refuse or ignore an option, or not know the goal. A local build gets no
-    /// such benefit, as there it is a fault.
+    /// An old release may refuse or ignore an option, or not know the goal. That is no finding, but
+    /// no pass either. A local build gets no such benefit, as there it is a fault.
     fn doubt_options_work(&mut self, failing: Failing) -> Result<Step> {
         let plan = &self.plan;
         if !plan.minifier.contains('@') || !MinifierSpec::is_published(&plan.minifier) {
@@ -165,12 +222,13 @@ impl Triager {
     }
 }
 
-/// Asks the plan's oracles. Without `--edits` the chain has no edits. A case that fails keeps only
+/// Asks `oracles` in the plan's way. Without `--edits` the chain has no edits. A case that fails keeps only
 /// the environment in which it did.
 pub fn ask_oracles(
     judge: &mut Judge,
     builder: &Builder,
     plan: &Plan,
+    oracles: &[Oracle],
     case: Case,
     mut config: JudgeConfig,
 ) -> Result<Chain> {
@@ -187,9 +245,9 @@ pub fn ask_oracles(
         _ => {}
     }
     let mut chain = if plan.edits {
-        judge.ask_along_edits(builder, plan.oracles(), &case, config)?
+        judge.ask_along_edits(builder, oracles, &case, config)?
     } else {
-        let verdict = judge.ask(builder, plan.oracles(), &case, config)?;
+        let verdict = judge.ask(builder, oracles, &case, config)?;
         Chain { verdict, case, edits: Vec::new() }
     };
     if let Verdict::Failed(failure) = &mut chain.verdict {

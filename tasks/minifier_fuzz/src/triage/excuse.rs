@@ -14,6 +14,7 @@ use super::{Failing, Triager};
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::Case;
 use crate::oracle::{Breaches, JudgeConfig};
+use crate::process::{Interrupted, interrupted};
 use crate::reduce::Answer;
 use crate::syntax;
 use crate::verdict::{Skip, Verdict};
@@ -21,19 +22,24 @@ use crate::verdict::{Skip, Verdict};
 /// A few seconds for a large file.
 const MEGABYTES: usize = 24;
 const SECONDS: u64 = 60;
+/// Trying every edit of a larger program would use up the budget.
+const SMALL_BYTES: usize = 3000;
 const NAMES: Assumptions = enum_set!(Assumption::FunctionNameUnused | Assumption::EmptyNameUnused);
 
 /// What a step must do to be taken. The order keeps a real bug from being dropped along the way.
 #[derive(Clone, Copy, PartialEq)]
 enum Aim {
-    /// It can lose no bug, and it makes the program small.
+    /// Code that a breach keeps the output from running may be wrong too. One edit can show that,
+    /// and any other could cut it away.
+    BreakNothing,
+    /// It loses no bug that shows, and it makes the program small.
     KeepEveryDifference,
     LoseABreach,
     /// What is left then breaks only the assumptions that matter.
     KeepFailing,
 }
 
-struct Search<'t> {
+struct SearchForBug<'t> {
     triager: &'t mut Triager,
     best: Failing,
     /// `None` while the best program is one that the monitor cannot read.
@@ -56,14 +62,21 @@ impl Triager {
             return Ok(Break(Verdict::Assumed(names.iter().collect())));
         }
         let quick = quick.in_realm(self.realm_for_parts());
-        let mut search = Search { triager: self, best: failing, breaches, full, quick };
+        // What one seed hides, another shows.
+        let is_thorough = !self.plan.has_seeds() && failing.case.source.len() <= SMALL_BYTES;
+        let first = is_thorough.then_some(Aim::BreakNothing);
+        let mut search = SearchForBug { triager: self, best: failing, breaches, full, quick };
         let mut budget = ReductionBudget::new(MEGABYTES, SECONDS);
-        for aim in [Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing] {
+        for aim in
+            first.into_iter().chain([Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing])
+        {
             budget.search(&search.best.case.clone(), |case| search.attempt(case, aim))?;
         }
         let broken = |breaches: Breaches| Verdict::Assumed(breaches.broken.iter().collect());
         Ok(match search.breaches {
             Some(breaches) if breaches.count == 0 => Continue(search.best),
+            // The case is left for `--resume` to judge.
+            _ if budget.ran_out() && interrupted() => return Err(Interrupted.into()),
             None => Break(Skip::Unmonitored.into()),
             Some(breaches) if budget.ran_out() => Break(Verdict::Skipped(
                 Skip::Undecided,
@@ -73,20 +86,32 @@ impl Triager {
         })
     }
 
-    /// The commonest excuse needs no search: with `name` spelt otherwise, the whole program runs
-    /// as before but reads no function's name.
+    /// The commonest excuse needs no search: with `name` spelt otherwise in the input and in the
+    /// output, neither reads a function's name. It holds if the same code still runs.
     fn only_names_differ(
         &mut self,
         Failing { case, failure }: &Failing,
         config: JudgeConfig,
     ) -> Result<bool> {
         let are_free = self.plan.assumptions(&case.options).is_superset(NAMES);
-        let renamed = syntax::rename_property(&case.source, case.goal, "name", "name$");
-        let Some(source) = renamed.filter(|it| are_free && *it != case.source) else {
+        let respell = |text| syntax::rename_property(text, case.goal, "name", "name$");
+        let (Some(source), Some(output), true) =
+            (respell(&case.source), respell(&failure.minified), are_free)
+        else {
             return Ok(false);
         };
-        let blind = Case { source, must_not_throw: true, ..case.clone() };
-        Ok(self.ask_like(failure, &blind, config)? == Verdict::Equivalent)
+        let (blind, judge) =
+            (Case { source, must_not_throw: true, ..case.clone() }, &mut self.judge);
+        if judge.compare_behaviour(&self.builder, &blind, &Ok(output), config)?
+            != Verdict::Equivalent
+        {
+            return Ok(false);
+        }
+        let ran = |case| judge.regions_run(&self.builder.family.reference(case).0, config);
+        Ok(match (ran(case)?, ran(&blind)?) {
+            (Some(before), Some(after)) => before.is_subset(&after),
+            _ => false,
+        })
     }
 
     /// The breaches that would excuse a failure under this plan.
@@ -103,7 +128,7 @@ impl Triager {
     }
 }
 
-impl Search<'_> {
+impl SearchForBug<'_> {
     fn attempt(&mut self, case: Case, aim: Aim) -> Result<Answer> {
         if self.breaches.is_some_and(|breaches| breaches.count == 0) {
             return Ok(Answer::Stop);
@@ -116,7 +141,9 @@ impl Search<'_> {
             (Aim::KeepEveryDifference, now) => {
                 (now.kind, &now.differences) == (before.kind, &before.differences)
             }
-            (Aim::LoseABreach, now) => now.kind == before.kind || now.kind.is_behaviour(),
+            (Aim::BreakNothing | Aim::LoseABreach, now) => {
+                now.kind == before.kind || now.kind.is_behaviour()
+            }
             (Aim::KeepFailing, now) => now.kind == before.kind,
         };
         if !fails_well {
@@ -124,6 +151,7 @@ impl Search<'_> {
         }
         let breaches = self.triager.excusing_breaches(&failing)?.ok();
         let breaks_less = match (self.breaches, breaches) {
+            (_, new) if aim == Aim::BreakNothing => new.is_some_and(|it| it.count == 0),
             (Some(old), Some(new)) => {
                 old.broken.is_superset(new.broken)
                     && new.count + usize::from(aim == Aim::LoseABreach) <= old.count

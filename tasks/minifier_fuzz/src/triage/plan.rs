@@ -17,6 +17,8 @@ use crate::verdict::Oracle;
 const GENERATED_FUEL: u32 = 100;
 /// Many tests are like `while (a);`, which does not end in half of its environments.
 const SNIPPET_FUEL: u32 = 3;
+/// A prime, so that every shard gets its share.
+const SEEDS_PER_SAMPLE: u64 = 199;
 /// A few seconds of QuickJS.
 const GIVEN_FUEL: u32 = 10_000;
 
@@ -157,6 +159,11 @@ impl Plan {
             shrink: true,
             timeout: Duration::from_secs(10),
         }
+    }
+
+    /// Whether V8 judges this seed too if it passes, in case the quicker ways miss something.
+    pub fn samples(&self, seed: u64) -> bool {
+        self.engines == Engines::Auto && !self.invariants && seed.is_multiple_of(SEEDS_PER_SAMPLE)
     }
 
     pub fn has_seeds(&self) -> bool {

@@ -44,6 +44,7 @@ fn unreadable_files_stop_check_and_are_counted_in_a_corpus() {
     assert_eq!(sandbox.json("check in/empty.js", 0)["equivalent"], 1);
     let unreadable = [
         ("brackets.js", ("[".repeat(50_000) + &"]".repeat(50_000)).into_bytes(), "nested deeper"),
+        ("chain.js", ("a+".repeat(100_000) + "a").into_bytes(), "more than 5000 operators"),
         ("latin1.js", b"console.log('caf\xe9');".to_vec(), "UTF-8"),
         ("operators.js", ("!".repeat(2_000_000) + "0").into_bytes(), "nested too deeply"),
     ];

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::sandbox::{Sandbox, column};
+use crate::sandbox::{Sandbox, column, signal, wait_until};
 
 #[derive(Deserialize)]
 struct Expectation {
@@ -89,4 +89,53 @@ fn a_difference_that_is_v8s_own_fault_is_no_finding() {
     let sandbox = Sandbox::with(&[("a.js", spread), ("build.sh", r"sed 's/\.\.\.\[//;s/\]//'")]);
     let summary = sandbox.json("check a.js --minifier 'cmd:sh build.sh'", 3);
     assert_eq!(column(&summary["results"], "reason"), ["engines disagree"]);
+}
+
+#[test]
+fn a_skip_that_may_hide_a_fault_is_no_pass() {
+    let many = "for (let i = 0; i < 300; i++) console.log(Math.random());";
+    let sandbox = Sandbox::with(&[
+        ("in/a.js", "console.log(1);".repeat(20).as_str()),
+        ("in/b.js", "console.log(2);"),
+        ("in/c.js", "document.title;"),
+    ]);
+    sandbox.run("check in").text(0);
+    let named = sandbox.run("check in/a.js in/b.js in/c.js");
+    assert!(named.stderr.contains("a file that you named was skipped"), "{}", named.stderr);
+    named.text(3);
+    sandbox.write("in/c.js", format!("Math.random(); {many}"));
+    let unsettled = sandbox.run("check in --minifier 'cmd:sed s/^Math.random...//'");
+    assert!(unsettled.stderr.contains("may have broken"), "{}", unsettled.stderr);
+    unsettled.text(3);
+}
+
+#[test]
+fn a_case_that_an_interrupt_cuts_short_is_left_for_resume() {
+    let slow = "text=$(cat); case $text in *slow*) [ -e done ] || { touch waiting; sleep 100; };; esac; echo \"$text\"";
+    let sandbox = Sandbox::with(&[("slow.sh", slow), ("in/a.js", "1"), ("in/b.js", "'slow'")]);
+    let campaign = "--corpus in --minifier 'cmd:sh slow.sh' --jobs 1 --timeout-ms 600000 --json";
+    let running = sandbox.start(campaign);
+    wait_until(|| sandbox.path("waiting").exists());
+    signal(running.id(), libc::SIGTERM);
+    assert_eq!(running.finish().json(3)["cases"], 1);
+    sandbox.write("done", "");
+    assert_eq!(sandbox.run(&format!("{campaign} --resume")).json(0)["equivalent"], 2);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn v8_judges_a_share_of_the_passes() {
+    // Only V8 has `Intl`.
+    let wrong = "cat; echo \";if (typeof Intl != 'undefined') console.log(0)\"";
+    let sandbox = Sandbox::with(&[("wrong.sh", wrong)]);
+    let summary = sandbox.json("--seeds 0..1 --minifier 'cmd:sh wrong.sh' --no-shrink", 1);
+    assert_eq!(summary["remarks"]["counts"]["overturned"], 1);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn syntax_that_node_lacks_is_not_called_invalid() {
+    let sandbox = Sandbox::with(&[("a.js", "{ using a = null; console.log(-0); }")]);
+    let outcome = sandbox.run("check a.js --minifier 'cmd:sed s/-0/0/' --no-shrink").stdout;
+    assert!(outcome.starts_with("failed") || outcome.contains("newer Node.js"), "{outcome}");
 }

@@ -95,7 +95,7 @@ pub fn run(node: &Node, case: &Case, way: Way) -> Result<Option<Printout>> {
     let mut process = Guarded::spawn(command)?;
     let mut time = TimeLimit::new(&process, TIME_LIMIT);
     while !process.ends_within(TimeLimit::TICK)? {
-        if time.is_spent() {
+        if time.is_spent()? {
             return Ok(None);
         }
     }
