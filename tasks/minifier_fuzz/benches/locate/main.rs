@@ -1,7 +1,9 @@
-//! Plants real bugs in real bundles and counts those that `locate` finds. It needs npm and
-//! Chromium.
-//! `cargo bench --bench locate -- NAME...` picks bugs by number, and `suite` or `page`.
+//! Plants real bugs in applications and in real bundles, and counts those that `locate` finds. It
+//! needs npm and Chromium.
+//! `cargo bench --bench locate -- NAME...` picks `apps`, one such as `app3`, a bundle's bug by its
+//! number, `suite` or `page`.
 
+mod apps;
 mod bugs;
 mod projects;
 
@@ -25,7 +27,12 @@ const MAX_PLANTINGS: usize = 6;
 fn main() {
     let wanted = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
     let is_wanted = |name: String| wanted.is_empty() || wanted.contains(&name);
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("locate");
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    apps::measure_all(&root.join("locate-apps"), |name| is_wanted(name.to_owned()));
+    if !wanted.is_empty() && wanted.iter().all(|name| name.starts_with("app")) {
+        return;
+    }
+    let folder = root.join("locate");
     fs::create_dir_all(&folder).unwrap();
     let mut npm = Command::new("npm");
     npm.args(["install", "--silent", "--ignore-scripts", "--no-audit", "--prefix"]).arg(&folder);

@@ -247,6 +247,11 @@ fn conclusion(located: &Located, subject: &str) -> Vec<String> {
             bundler_passes.join("` and `")
         ));
     }
+    if !bundler_passes.is_empty() && located.bugs.is_empty() {
+        lines.push(
+            "An untrue `sideEffects` field or pure annotation has the same effect.".to_owned(),
+        );
+    }
     lines.extend(located.fixing_release.as_ref().map(|release| {
         format!("It is fixed in {release}, the newest release: the test passes when that minifies.")
     }));

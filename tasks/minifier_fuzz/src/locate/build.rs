@@ -191,7 +191,12 @@ impl Builder {
             Some(command) => command.to_owned(),
             None if manifest["scripts"]["build"].is_string() => "npm run build".to_owned(),
             None => {
-                format!("npm exec --no -- {}", own_build_command(&manifest).ok_or_else(no_project)?)
+                let (root, own) = (folder.to_string_lossy(), own_build_command(&manifest));
+                format!(
+                    "cd {} && npm exec --no -- {}",
+                    shlex::try_quote(&root)?,
+                    own.ok_or_else(no_project)?
+                )
             }
         };
         let mut scratch = Scratch::new(&folder.canonicalize()?)?;

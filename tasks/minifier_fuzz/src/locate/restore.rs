@@ -53,7 +53,9 @@ impl<'a> Restored<'a> {
 
     /// The restored text of a node of the output.
     pub fn text(&self, node: Node) -> String {
-        let edits = self.edits.range((node.start(), 0)..(node.end(), 0));
+        // What is inserted before the first statement of a block is no part of that statement.
+        let first = (node.start(), node.start() + usize::from(node.index() > 0));
+        let edits = self.edits.range(first..(node.end(), 0).max(first));
         let edits = edits.map(|(&(start, end), text)| (start..end, text.as_str()));
         apply(self.output.source(), node.span(), edits)
     }

@@ -48,11 +48,15 @@ impl Version {
         Self { options, ..self.clone() }
     }
 
-    fn hidden_in(&self, chunk: usize) -> BTreeSet<usize> {
+    fn of_chunk(&self, chunk: usize) -> ChunkVersion {
         let root = |chunk| Part { chunk, node: 0 };
-        self.hidden.range(root(chunk)..root(chunk + 1)).map(|part| part.node).collect()
+        let hidden = self.hidden.range(root(chunk)..root(chunk + 1)).map(|part| part.node);
+        (chunk, hidden.collect(), self.options.clone())
     }
 }
+
+/// A chunk, its hidden nodes, and the options.
+type ChunkVersion = (usize, BTreeSet<usize>, Options);
 
 pub struct Trials<'a> {
     pub chunks: &'a Chunks,
@@ -64,7 +68,9 @@ pub struct Trials<'a> {
     minifier: Box<dyn Minifier>,
     minifier_timeout: Duration,
     /// The minifier's outputs. Most chunks are the same from one version to the next.
-    outputs: FxHashMap<(usize, BTreeSet<usize>, Options), String>,
+    outputs: FxHashMap<ChunkVersion, String>,
+    /// Those outputs with the hidden parts put back.
+    texts: FxHashMap<(ChunkVersion, Option<Part>), Option<String>>,
     /// Whether the test failed, by the hash of each chunk.
     answers: FxHashMap<Vec<u128>, bool>,
     /// Then a version fails if its output does not parse either, and no test is needed.
@@ -93,6 +99,7 @@ impl<'a> Trials<'a> {
             minifier: minifier.start()?,
             minifier_timeout: task.minifier_timeout,
             outputs: FxHashMap::default(),
+            texts: FxHashMap::default(),
             answers: [(hashes(&chunks.unchanged()), false)].into_iter().collect(),
             output_is_invalid: false,
         })
@@ -113,7 +120,7 @@ impl<'a> Trials<'a> {
 
     /// What the minifier prints for a chunk, with stubs for the hidden parts.
     pub fn output(&mut self, chunk: usize, version: &Version) -> Result<String> {
-        let key = (chunk, version.hidden_in(chunk), version.options.clone());
+        let key = version.of_chunk(chunk);
         if let Some(output) = self.outputs.get(&key) {
             return Ok(output.clone());
         }
@@ -146,30 +153,35 @@ impl<'a> Trials<'a> {
     /// The files to test, or none if an output is invalid as it is with nothing hidden.
     fn files(&mut self, version: &Version) -> Result<Option<Files<'a>>> {
         let mut files = self.chunks.unchanged();
-        for (at, chunk) in self.chunks.0.iter().enumerate() {
-            let (hidden, goal) = (version.hidden_in(at), chunk.outline.goal());
-            if hidden.contains(&0) {
+        for (chunk, (_, contents)) in files.iter_mut().enumerate() {
+            if version.hidden.contains(&Part { chunk, node: 0 }) {
                 continue;
             }
-            let output = self.output(at, version)?;
-            if hidden.is_empty() && !self.output_is_invalid {
-                files[at].1 = output.into_bytes();
-                continue;
+            let key = (version.of_chunk(chunk), version.respelt);
+            if !self.texts.contains_key(&key) {
+                let text = self.text(chunk, version)?;
+                self.texts.insert(key.clone(), text);
             }
-            let output = match Outline::parse_valid(&output, goal) {
-                Err(_) if self.output_is_invalid => return Ok(None),
-                Err(error) => bail!(BadOutput(format!(
-                    "the output is invalid once parts of the code are left out: {error}"
-                ))),
-                Ok(output) => output,
-            };
-            let text = self.restore(at, &output, version)?.text(output.root());
-            // Otherwise a fault of this tool would be blamed on a function.
-            syntax::validate(&text, goal)
-                .map_err(|error| anyhow!("the partly minified code is invalid: {error}"))?;
-            files[at].1 = text.into_bytes();
+            let Some(text) = &self.texts[&key] else { return Ok(None) };
+            *contents = text.clone().into_bytes();
         }
         Ok(Some(files))
+    }
+
+    fn text(&mut self, chunk: usize, version: &Version) -> Result<Option<String>> {
+        let goal = self.chunks.0[chunk].outline.goal();
+        let output = match Outline::parse_valid(&self.output(chunk, version)?, goal) {
+            Err(_) if self.output_is_invalid => return Ok(None),
+            Err(error) => bail!(BadOutput(format!(
+                "the output is invalid once parts of the code are left out: {error}"
+            ))),
+            Ok(output) => output,
+        };
+        let text = self.restore(chunk, &output, version)?.text(output.root());
+        // Otherwise a fault of this tool would be blamed on a function.
+        syntax::validate(&text, goal)
+            .map_err(|error| anyhow!("the partly minified code is invalid: {error}"))?;
+        Ok(Some(text))
     }
 
     pub fn restore<'b>(

@@ -34,6 +34,7 @@ fn the_installed_tarballs_lead_from_a_broken_vite_build_to_its_source() {
         ])
     );
     assert!(culprits[0]["finding"].is_string() && culprits[1]["after"] == "", "{answer:#}");
+    assert!(culprits[2]["after"].as_str().unwrap().starts_with("function "), "{answer:#}");
     assert_eq!(column(&culprits[3]["name_read_at"], "source"), ["  pages.set(page.name, page);"]);
     assert_eq!(
         [&answer["bundler"], &answer["bundler_passes"]],

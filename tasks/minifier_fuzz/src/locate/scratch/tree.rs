@@ -1,12 +1,14 @@
 //! The copied files, and putting them back as they were.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
 use super::is_shared;
@@ -29,13 +31,14 @@ enum Origin {
     File(PathBuf),
 }
 
-/// A state of the copy: the origin of each entry, by its path there.
+/// A state of the copy: the origin of each entry, by its path there. As plain bytes, paths are
+/// quick to compare, and a folder still comes before what it holds.
 #[derive(Clone, Default)]
-pub struct Snapshot(Rc<BTreeMap<PathBuf, Origin>>);
+pub struct Snapshot(Rc<BTreeMap<OsString, Origin>>);
 
 impl Snapshot {
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.keys()
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(Path::new)
     }
 }
 
@@ -54,7 +57,7 @@ pub struct Tree {
     pub original: Snapshot,
     own: PathBuf,
     /// What each entry was made from, and how it looked then.
-    made: HashMap<PathBuf, (Origin, Stamp)>,
+    made: FxHashMap<OsString, (Origin, Stamp)>,
 }
 
 impl Tree {
@@ -84,7 +87,7 @@ impl Tree {
         &self,
         root: &Path,
         reached_by: Option<&Path>,
-        entries: &mut BTreeMap<PathBuf, Origin>,
+        entries: &mut BTreeMap<OsString, Origin>,
     ) -> Result<Vec<(PathBuf, PathBuf)>> {
         let too_much = |link: &Path| {
             let (link, root) = (link.display(), root.display());
@@ -96,7 +99,9 @@ impl Tree {
         if let Some(link) = reached_by.filter(|_| is_shared(root)) {
             return Err(too_much(link));
         }
-        entries.extend(root.ancestors().skip(1).map(|it| (self.paths.copy_of(it), Origin::Folder)));
+        entries.extend(
+            root.ancestors().skip(1).map(|it| (self.paths.copy_of(it).into(), Origin::Folder)),
+        );
         let (mut links, mut bytes) = (Vec::new(), 0);
         let walk = WalkDir::new(root).follow_root_links(false).into_iter();
         for entry in walk.filter_entry(|it| it.file_name() != ".git" && it.path() != self.own) {
@@ -123,7 +128,7 @@ impl Tree {
             if let Some(link) = reached_by.filter(|_| bytes > MAX_LINKED_BYTES) {
                 return Err(too_much(link));
             }
-            entries.insert(self.paths.copy_of(real), origin);
+            entries.insert(self.paths.copy_of(real).into(), origin);
         }
         Ok(links)
     }
@@ -132,7 +137,7 @@ impl Tree {
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let (aside, mut entries) = (tempfile::tempdir_in(&self.own)?.keep(), BTreeMap::new());
         for entry in WalkDir::new(&self.paths.mirror).min_depth(1) {
-            let path = entry?.into_path();
+            let path = entry?.into_path().into_os_string();
             let metadata = fs::symlink_metadata(&path)?;
             let origin = match self.made.get(&path) {
                 Some((origin, then)) if *then == stamp(&metadata) => origin.clone(),
@@ -156,15 +161,15 @@ impl Tree {
         let mut entries = WalkDir::new(&self.paths.mirror).min_depth(1).into_iter();
         while let Some(entry) = entries.next() {
             let entry = entry?;
-            let (path, metadata) = (entry.path(), fs::symlink_metadata(entry.path())?);
-            let is_as_wanted = |(_, (origin, then)): &(PathBuf, (Origin, Stamp))| {
+            let (path, metadata) = (entry.path().as_os_str(), fs::symlink_metadata(entry.path())?);
+            let is_as_wanted = |(_, (origin, then)): &(OsString, (Origin, Stamp))| {
                 *then == stamp(&metadata) && wanted.get(path) == Some(origin)
             };
             if let Some((path, made)) = before.remove_entry(path).filter(is_as_wanted) {
                 self.made.insert(path, made);
             } else if metadata.is_dir() {
                 entries.skip_current_dir();
-                remove_tree(path)?;
+                remove_tree(entry.path())?;
             } else {
                 fs::remove_file(path)?;
             }
@@ -173,7 +178,7 @@ impl Tree {
             if interrupted() {
                 bail!("interrupted");
             } else if !self.made.contains_key(path) {
-                self.make(path, origin)
+                self.make(path.as_ref(), origin)
                     .with_context(|| format!("cannot make {}", path.display()))?;
                 let stamp = stamp(&fs::symlink_metadata(path)?);
                 self.made.insert(path.clone(), (origin.clone(), stamp));
