@@ -14,6 +14,7 @@ import { withSwitches } from "./switches.js";
  * @property {any} options The package's own.
  * @property {string[]} patterns JSON pointers to the options where a string is a regular expression.
  * @property {boolean} source_map
+ * @property {string} [folder] For a bundler, where the graph's files are.
  * @property {boolean} bundles Whether the package's bundler is to run.
  * @property {number[]} [forced] For a copy with switches, the branches to force.
  */
@@ -21,6 +22,8 @@ import { withSwitches } from "./switches.js";
 
 const [name, folder, wantedVersion] = process.argv.slice(-3);
 const requireThere = createRequire(path.join(folder, "index.js"));
+
+export const isBundler = name.endsWith("-bundler");
 
 /** @type {(folder?: string) => any} */
 export const manifest = (at = folder) => JSON.parse(fs.readFileSync(path.join(at, "package.json"), "utf8"));
@@ -96,4 +99,24 @@ export function serveMinifier(start, channel = serve) {
       throw new Error(`cannot load ${name} from ${folder} (${cause}). ${advice}`, { cause: error });
     }
   });
+}
+
+/**
+ * The `code` of an answer is then the name and text of each output file, as JSON.
+ * @param {() => Promise<(options: any) => Promise<string[][]>>} start Gives a function that bundles the current folder.
+ */
+export function serveBundler(start, channel = serve) {
+  return serveMinifier(async () => {
+    const [bundle, home] = [await start(), process.cwd()];
+    return async ({ options, folder: graph }) => {
+      if (!graph) return { code: "[]" };
+      process.chdir(graph);
+      try {
+        const files = await bundle(options);
+        return { code: JSON.stringify(files.map(([file, text]) => [path.basename(file), text.toWellFormed()])) };
+      } finally {
+        process.chdir(home);
+      }
+    };
+  }, channel);
 }

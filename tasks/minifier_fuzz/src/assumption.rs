@@ -7,7 +7,7 @@ use strum::{Display, EnumIter, EnumString};
 /// Something a minifier may take for granted about its input. Stored sets hold the positions, so
 /// new members go at the end.
 #[derive(Debug, EnumSetType, Serialize, Deserialize, Display, EnumIter, EnumString)]
-#[enumset(serialize_repr = "u32")]
+#[enumset(serialize_repr = "u64")]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Assumption {
@@ -74,6 +74,31 @@ pub enum Assumption {
     FitsTarget,
     /// Nothing reads a directive such as `"use client"`.
     OnlyStandardDirectives,
+    /// Nothing tells a namespace from an ordinary object with a getter for each export.
+    PlainNamespaces,
+    /// A function that is called through a namespace does not read `this`.
+    NamespaceThisUnused,
+    /// No member that a namespace lacks is read by name.
+    NoMissingExports,
+    /// What a module imports by name from CommonJS stays as it was when that file had run.
+    CommonjsExportsSettled,
+    /// CommonJS files mean the same as strict code.
+    StrictCommonjs,
+    /// No file is CommonJS or JSON.
+    OnlyEsModules,
+    /// Nothing uses `import.meta`, `__dirname`, or `require` and `module` but to load and export.
+    LoaderUnseen,
+    NoDirectEval,
+    /// Nothing depends on the order in which modules of different chunks run.
+    ChunkOrderUnseen,
+    /// Nothing depends on how many ticks an `import()` or a module's top-level `await` takes.
+    LoadTimingUnseen,
+    /// No operator or built-in throws where its value is not used.
+    UnusedCodeDoesNotThrow,
+    /// No `var` is read before its declaration has run.
+    NoEarlyVarRead,
+    /// Nothing imports the entry's bundle.
+    EntryExportsUnused,
 }
 
 pub type Assumptions = EnumSet<Assumption>;

@@ -12,6 +12,8 @@ pub enum Goal {
     Script,
     Module,
     CommonJs,
+    /// Several files, in the text that `syntax::graph` describes. Only bundlers take one.
+    Graph,
 }
 
 impl Goal {
@@ -20,6 +22,7 @@ impl Goal {
             Self::Script => "script",
             Self::Module => "module",
             Self::CommonJs => "commonjs",
+            Self::Graph => "graph",
         }
     }
 
@@ -28,6 +31,7 @@ impl Goal {
             Self::Script => "js",
             Self::Module => "mjs",
             Self::CommonJs => "cjs",
+            Self::Graph => "txt",
         }
     }
 }
@@ -64,6 +68,9 @@ pub struct Options {
     /// The minifier reads every input as a module, as a bundler does, so it is given nothing else.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub modules_only: bool,
+    /// A bundler builds it, so a file is read with all that it loads.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub bundles: bool,
 }
 
 /// The property names that `mangle_properties` gives up: those that end in one underscore.

@@ -1,6 +1,6 @@
 // Runs in Bun itself. Its transpiler minifies as its bundler does, and leaves a script a script.
 import { readSync, writeSync } from "node:fs";
-import { serveMinifier, verifyVersion } from "../minifier-worker.js";
+import { isBundler, serveBundler, serveMinifier, verifyVersion } from "../minifier-worker.js";
 
 /** Bun cannot open a socket on a descriptor, so this blocks on it. @type {typeof import("../channel.js").serve} */
 async function serveBlocking(start) {
@@ -19,7 +19,18 @@ async function serveBlocking(start) {
   }
 }
 
-await serveMinifier(async () => {
+async function startBundler() {
+  const { build, version } = /** @type {any} */ (globalThis).Bun;
+  verifyVersion(version);
+  return async (/** @type {any} */ options) => {
+    const { success, logs, outputs } = await build({ ...options, outdir: undefined, throw: false });
+    if (!success) throw logs[0];
+    return Promise.all(outputs.map(async (/** @type {any} */ it) => [it.path, await it.text()]));
+  };
+}
+
+/** @returns {Promise<import("../minifier-worker.js").Minify>} */
+async function startMinifier() {
   const { Transpiler, version } = /** @type {any} */ (globalThis).Bun;
   verifyVersion(version);
   /** Making one costs far more than using it. @type {Map<string, any>} */
@@ -33,4 +44,6 @@ await serveMinifier(async () => {
       throw error.errors?.[0] ?? error;
     }
   };
-}, serveBlocking);
+}
+
+await (isBundler ? serveBundler(startBundler, serveBlocking) : serveMinifier(startMinifier, serveBlocking));

@@ -28,6 +28,7 @@ Your production build is broken (Vite, webpack or Rspack):
 You maintain a minifier:
   minifier_fuzz --mangle --time 10m                   fuzz the embedded oxc for ten minutes
   minifier_fuzz --minifier terser@latest --seeds 0..5000
+  minifier_fuzz --bundler rolldown --time 10m         fuzz a bundler with module graphs
   minifier_fuzz --scopes --mangle --seeds 0..30000    look for captured names
   minifier_fuzz --invariants --corpus node_modules    check real code without running it
   minifier_fuzz check bug.js --minifier rolldown      the newest oxc
@@ -179,7 +180,10 @@ pub struct CampaignFlags {
 pub struct Common {
     #[arg(long, global = true, value_name = "NAME", help = minifier_help())]
     pub minifier: Vec<String>,
-    /// Also mangle names
+    /// Test rolldown, rollup, esbuild, rspack, webpack or bun on module graphs; takes @VERSION or @./path
+    #[arg(long, global = true, value_name = "NAME", value_parser = Family::bundler_spec, conflicts_with = "minifier")]
+    pub bundler: Vec<String>,
+    /// Also mangle names; a bundler then runs its whole minifier
     #[arg(long, global = true)]
     pub mangle: bool,
     /// Pin one option set: default, safest, dce, no-compress, keep-names, toplevel, props,
@@ -238,7 +242,10 @@ pub struct Common {
 }
 
 fn minifier_help() -> String {
-    let names = Vec::from_iter(Family::packages().map(|(_, it)| it.name)).join(", ");
+    let names = Vec::from_iter(
+        Family::packages().filter(|(it, _)| !it.is_bundler()).map(|(_, it)| it.name),
+    )
+    .join(", ");
     format!(
         "oxc, which is built in; one of {names} with @VERSION, @latest or @./path; \
          or 'cmd:PROGRAM ARGS', which may name {{input}} and {{output}}"

@@ -21,6 +21,9 @@ pub struct Cases {
     /// Reuse three names down deep scopes
     #[arg(long, group = "source")]
     pub scopes: bool,
+    /// Module graphs, for --bundler [default: rolldown]
+    #[arg(long, group = "source")]
+    pub graphs: bool,
     /// Run JavaScript files, packages, test262, and suites in Terser's test/compress format
     #[arg(long, value_name = "PATH", group = "source", conflicts_with_all = ["seeds", "seed", "iterations"])]
     pub corpus: Option<PathBuf>,
@@ -59,6 +62,7 @@ impl Cases {
             Self { tests: Some(path), .. } => Origin::Tests(existing(path)?),
             Self { contexts: true, .. } => Origin::Generated(Mode::Contexts),
             Self { scopes: true, .. } => Origin::Generated(Mode::Scopes),
+            Self { graphs: true, .. } => Origin::Generated(Mode::Graphs),
             _ => Origin::Generated(Mode::Programs),
         })
     }

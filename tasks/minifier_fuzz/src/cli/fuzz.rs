@@ -13,11 +13,13 @@ use super::refresh::prepare_new;
 use super::summary::Summary;
 use super::{Outcome, print, print_json};
 use crate::campaign::{Baseline, Campaign, Shard};
+use crate::case::Goal;
 use crate::corpus::{DepthProbe, inline_environment, read_named, test262_root};
 use crate::findings::Store;
 use crate::minifier::MinifierSpec;
 use crate::runner::Source;
 use crate::stored;
+use crate::syntax::graph::Graph;
 use crate::triage::{Origin, Plan};
 use crate::verdict::bad_input;
 
@@ -136,9 +138,16 @@ pub fn generate(cases: &Cases, common: &Common) -> Result<Outcome> {
         // A file has room for one environment.
         case.environments.truncate(1);
         let case = inline_environment(&case).pop().unwrap_or(case);
-        let (path, text) =
+        let (mut path, text) =
             (out.join(format!("{seed}.{}", case.goal.extension())), case.prelude + &case.source);
-        fs::write(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+        let written = match case.goal {
+            Goal::Graph => {
+                path.set_extension("");
+                fs::create_dir_all(&path).and_then(|()| Graph::parse(&text).write_to(&path))
+            }
+            _ => fs::write(&path, &text),
+        };
+        written.with_context(|| format!("cannot write {}", path.display()))?;
         (programs, bytes) = (programs + 1, bytes + text.len());
     }
     match common.json {

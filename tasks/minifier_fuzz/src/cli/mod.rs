@@ -3,6 +3,7 @@
 mod advice;
 mod arguments;
 mod bisect;
+mod bundling;
 mod cases;
 mod diff;
 mod digest;
@@ -61,7 +62,8 @@ fn command_line() -> Vec<String> {
     std::iter::once(env!("CARGO_PKG_NAME").to_owned()).chain(arguments).collect()
 }
 
-fn on_large_stack(arguments: Arguments) -> Result<Outcome> {
+fn on_large_stack(mut arguments: Arguments) -> Result<Outcome> {
+    arguments.settle_bundler()?;
     progress::listen(|message| eprintln!("{message}"));
     process::stop_on_interrupt()?;
     let thread = std::thread::Builder::new()

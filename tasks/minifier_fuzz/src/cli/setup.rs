@@ -11,7 +11,7 @@ use crate::case::{Case, Options};
 use crate::locate::{Toolchain, toolchain_here};
 use crate::minifier::{Family, Minified, MinifierSpec, Preset, Request};
 use crate::progress::announce;
-use crate::triage::{Origin, Plan};
+use crate::triage::{Engines, Origin, Plan};
 use crate::verdict::bad_input;
 
 impl Common {
@@ -50,6 +50,7 @@ impl Common {
         let options = Options {
             mangle: self.mangle || pinned.mangle,
             modules_only: self.modules_only,
+            bundles: self.bundles(),
             ..pinned
         };
         match (self.preset(), &self.minifier_options) {
@@ -135,10 +136,11 @@ impl Common {
                 || self.project.get().is_some()
                 || self.minifier_options.is_some()
                 || self.modules_only
+                || family.is_bundler()
                 || family == Family::Cmd,
             no_assumptions: self.no_assumptions,
             also_assumed: self.also_assumed(),
-            engines: self.engine,
+            engines: if family.is_bundler() { Engines::Node } else { self.engine },
             shrink: !self.no_shrink,
             timeout: Duration::from_millis(self.timeout_ms.get()),
         }

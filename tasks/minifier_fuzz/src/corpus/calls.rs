@@ -51,7 +51,7 @@ pub fn plan_calls(outline: &Outline, options: &Options) -> Option<Calls> {
 
 fn roots(outline: &Outline) -> Vec<String> {
     match outline.goal() {
-        Goal::CommonJs => Vec::new(),
+        Goal::CommonJs | Goal::Graph => Vec::new(),
         Goal::Script => Vec::from_iter(syntax::global_names(outline.source(), Goal::Script)),
         Goal::Module => {
             let specifiers =

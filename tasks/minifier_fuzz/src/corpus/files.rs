@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use super::graphs::read_graph;
 use super::packages::Packages;
 use super::test262::{self, Test262};
 use crate::case::{Case, Goal, Options};
@@ -113,9 +114,18 @@ fn read_import(path: &Path, probe: &mut DepthProbe) -> Option<(String, Goal)> {
     Some((text, goal))
 }
 
+fn graph(entry: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case, Unreadable> {
+    let source = read_graph(entry, &mut |path| read_import(path, probe))?.to_string();
+    Ok(Case { source, goal: Goal::Graph, options: options.clone(), ..Case::default() })
+}
+
 /// One program that the user named, with what it needs to run.
 pub fn read_program(path: &Path, options: &Options, probe: &mut DepthProbe) -> Result<Case> {
     let case = named_program(path, read_javascript(path, probe), options)?;
+    if options.bundles {
+        return graph(path, options, probe)
+            .map_err(|(skip, cause)| bad_input!("{}: {skip}: {cause}", path.display()));
+    }
     Ok(Packages::default().surround(path, case, &mut |path| read_import(path, probe)))
 }
 
@@ -163,6 +173,14 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
             Ok(relative) if file.depth() > 0 => relative.to_string_lossy(),
             _ => file.file_name().to_string_lossy(),
         };
+        if options.bundles {
+            // The other files are what the entries load.
+            let is_entry = file.depth() == 0 || file.file_name() == syntax::graph::ENTRY;
+            entries.extend(
+                is_entry.then(|| Entry::new(name.into_owned(), graph(path, options, &mut probe))),
+            );
+            continue;
+        }
         let (text, goal) = match read_javascript(path, &mut probe) {
             // All that is left of a file of types.
             Ok((text, _)) if text == "export {};\n" && file.depth() > 0 => continue,
@@ -199,6 +217,9 @@ pub fn read_corpus(root: &Path, options: &Options, runnable_only: bool) -> Resul
                 entries.push(Entry::new(format!("{name}:{case_name}"), read));
             }
         }
+    }
+    if entries.is_empty() && options.bundles {
+        return Err(bad_input!("{}: holds no {}", root.display(), syntax::graph::ENTRY));
     }
     if entries.is_empty() {
         return Err(bad_input!(

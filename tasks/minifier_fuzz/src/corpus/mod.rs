@@ -4,6 +4,7 @@ mod arguments;
 mod assertions;
 mod calls;
 mod files;
+mod graphs;
 mod lift;
 mod packages;
 mod resolve;

@@ -1,5 +1,6 @@
 //! Running JavaScript and recording what it does.
 
+mod loader;
 mod package;
 mod quickjs;
 mod remote;
@@ -46,7 +47,7 @@ pub trait Engine {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Program<'a> {
     source: Cow<'a, str>,
-    /// A script or a module.
+    /// A script, a module or a graph.
     goal: Goal,
     prelude: Cow<'a, str>,
     modules: Modules,
@@ -82,7 +83,7 @@ impl<'a> Program<'a> {
             session,
         };
         match goal {
-            Goal::Module => program,
+            Goal::Module | Goal::Graph => program,
             Goal::CommonJs => {
                 let body =
                     source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}"));

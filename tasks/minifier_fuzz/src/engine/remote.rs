@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::loader::Loader;
 use super::{Engine, Program, Run, harness};
+use crate::case::Goal;
 use crate::process::{Node, Phase, Reply, Server, measure, own_worker};
 use crate::verdict::Skip;
 
@@ -22,6 +24,9 @@ pub struct Remote {
     runs: u64,
     /// Fuel is not burnt inside a built-in, so an engine that counts it has a time limit too.
     counts_fuel: bool,
+    node: Option<&'static Node>,
+    /// Runs graphs, from the first one on.
+    loader: Option<Loader>,
 }
 
 impl Remote {
@@ -31,6 +36,8 @@ impl Remote {
             runs_per_process: u64::MAX,
             runs: 0,
             counts_fuel: true,
+            node: None,
+            loader: None,
         }
     }
 
@@ -44,7 +51,14 @@ impl Remote {
         ];
         let server = Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&harness()])));
         let runs_per_process = CONTEXTS_PER_NODE * RUNS_PER_CONTEXT;
-        Self { server, runs_per_process, runs: 0, counts_fuel: false }
+        Self {
+            server,
+            runs_per_process,
+            runs: 0,
+            counts_fuel: false,
+            node: Some(node),
+            loader: None,
+        }
     }
 }
 
@@ -62,7 +76,13 @@ impl Engine for Remote {
         } else {
             milliseconds
         });
-        Ok(match measure(Phase::Execute, || self.server.ask(program, limit))? {
+        let reply = measure(Phase::Execute, || match (program.goal, self.node, &mut self.loader) {
+            (Goal::Graph, None, _) => Ok(Reply::Answer(Run::Exhausted(Skip::NeedsV8))),
+            (Goal::Graph, _, Some(loader)) => loader.run(program, limit),
+            (Goal::Graph, Some(node), none) => none.insert(Loader::new(node)?).run(program, limit),
+            _ => self.server.ask(program, limit),
+        });
+        Ok(match reply? {
             Reply::Answer(run) => run,
             Reply::TimedOut => Run::Exhausted(Skip::OutOfFuel),
             Reply::Died(cause) if cause.contains("memory") => Run::Exhausted(Skip::OutOfMemory),

@@ -1,6 +1,6 @@
 //! The one rule for what is known: the cures of stored findings make the whole program pass.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 
@@ -22,6 +22,9 @@ pub struct KnownBugs<'a> {
     catalogue: Catalogue<'a>,
     /// Held while a bug is stored, so that two jobs cannot store one cause twice.
     storing: Mutex<()>,
+    store: &'a Store,
+    /// For a bundler, the findings as they stand on the minifier in it.
+    of_minifier: OnceLock<Box<Self>>,
 }
 
 /// What is left of a failure once cures are applied.
@@ -34,12 +37,21 @@ enum Rest {
 impl<'a> KnownBugs<'a> {
     /// `base` is the build that the user compares this one with.
     pub fn new(store: &'a Store, base: Option<&'a MinifierSpec>) -> Self {
-        Self { catalogue: Catalogue::new(store, base), storing: Mutex::default() }
+        Self {
+            catalogue: Catalogue::new(store, base),
+            storing: Mutex::default(),
+            store,
+            of_minifier: OnceLock::new(),
+        }
     }
 
     /// The findings that the failure of `witness.input` counts under. Whatever stored cures leave
     /// of it is reduced, and stored as new.
     pub fn record(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<String>> {
+        if let Some((mut minifier, witness)) = triager.on_minifier_alone(witness)? {
+            let known = self.of_minifier.get_or_init(|| Box::new(Self::new(self.store, None)));
+            return known.record(&mut minifier, &witness);
+        }
         let mut ids = measure(Phase::Reduce, || self.account_for(triager, witness))?;
         ids.sort();
         ids.dedup();

@@ -23,6 +23,12 @@ pub trait Views {
     fn views(&self, root: &Path) -> Result<Vec<(String, String)>>;
 }
 
+/// The files of a graph have a folder of their own.
+fn write_view(path: &Path, text: &str) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    stored::replace(path, text)
+}
+
 #[derive(Clone)]
 pub struct Store {
     root: PathBuf,
@@ -169,7 +175,7 @@ impl Store {
                 .permissions(mode)
                 .tempdir_in(&self.root)?;
             for (name, text) in self.files(finding)? {
-                fs::write(aside.path().join(name), text)?;
+                write_view(&aside.path().join(name), &text)?;
             }
             anyhow::Ok(fs::rename(aside.path(), self.folder(&finding.id))?)
         };
@@ -184,8 +190,7 @@ impl Store {
     /// Brings the views to this release's form, though the record has not changed.
     pub fn write_views(&self, id: &str) -> Result<()> {
         let _lock = self.lock()?;
-        let write =
-            |(name, text): &(String, String)| stored::replace(&self.folder(id).join(name), text);
+        let write = |(name, text): &(String, String)| write_view(&self.folder(id).join(name), text);
         self.get(id)?.views(&self.root)?.iter().try_for_each(write)
     }
 
@@ -232,7 +237,7 @@ impl Store {
         }
         let (folder, old, new) = (self.folder(id), self.files(&before)?, self.files(&after)?);
         for (name, text) in new.iter().filter(|file| !old.contains(file)) {
-            stored::replace(&folder.join(name), text)?;
+            write_view(&folder.join(name), text)?;
         }
         for (name, _) in old.iter().filter(|(name, _)| new.iter().all(|(kept, _)| kept != name)) {
             let _ = fs::remove_file(folder.join(name));

@@ -84,6 +84,11 @@ impl Bindings {
         self.visible[mark..].iter().map(|binding| binding.name).collect()
     }
 
+    /// [`Self::since`], with what each name holds.
+    pub fn kinds_since(&self, mark: usize) -> Vec<(Name, BindingKind)> {
+        self.visible[mark..].iter().map(|binding| (binding.name, binding.kind)).collect()
+    }
+
     pub fn limit(&mut self, name: Name, uses: usize) {
         self.uses_left.retain(|(limited, _)| *limited != name);
         self.uses_left.push((name, uses));

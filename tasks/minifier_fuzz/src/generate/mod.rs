@@ -6,6 +6,7 @@ mod contexts;
 mod facts;
 mod focus;
 mod grammar;
+mod graphs;
 mod options;
 mod primitives;
 mod programs;
@@ -49,6 +50,8 @@ pub enum Mode {
     Contexts,
     /// Three names, reused down nested scopes.
     Scopes,
+    /// Modules that import each other, for a bundler.
+    Graphs,
 }
 
 /// With a seed, this decides a case.
@@ -137,6 +140,7 @@ impl Generator {
                 Mode::Programs => programs::write(&mut writer),
                 Mode::Contexts => contexts::write(&mut writer),
                 Mode::Scopes => scopes::write(&mut writer),
+                Mode::Graphs => graphs::write(&mut writer),
             };
             if let Some(location) = writer.overflow {
                 let cause =

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bindings::is_generated;
 use super::random::Random;
-use crate::syntax::{Node, NodeKind, Outline, Role, declarer};
+use crate::syntax::{Node, NodeKind, Outline, Role, declarer, spliced};
 
 /// None of these is a key that productions rely on, since a shorthand property takes the name.
 const POOLS: &[&[&str]] = &[
@@ -71,6 +71,44 @@ pub fn choose<'a>(outline: &'a Outline, random: &mut Random) -> FxHashMap<&'a st
         }
     }
     new_names
+}
+
+/// The text with its variables named from `pool`, or by the key that they are taken from if
+/// `keeps` that. Keys and exports stay as they are, since other modules spell them too.
+pub fn variables_from(outline: &Outline, pool: &[String], keeps: impl Fn(&str) -> bool) -> String {
+    let free = FxHashSet::from_iter(outline.nodes().filter(|it| it.is_free()).map(Node::word));
+    let (mut variables, mut changes) = (variables(outline), Vec::new());
+    for index in 0..variables.len() {
+        let occurrences = variables[index].occurrences.clone();
+        let declarations = || occurrences.iter().filter(|it| it.kind() == NodeKind::Binding);
+        let is_exported = |it: &Node| {
+            it.function().is_none()
+                && it.ancestors().take(3).any(|it| it.kind() == NodeKind::Export)
+        };
+        let name = variables[index].name;
+        if !is_generated(name) || declarations().any(is_exported) {
+            continue;
+        }
+        let keys = declarations().filter_map(|it| it.parent().child(Role::Key));
+        let keys = keys.filter(|key| key.kind() == NodeKind::Name).map(Node::word);
+        let is_free = |name: &&str| {
+            let mut namesakes = variables.iter().filter(|other| other.name == *name);
+            !free.contains(name) && !namesakes.any(|other| other.clashes_with(&variables[index]))
+        };
+        let Some(new) =
+            keys.filter(|key| keeps(key)).chain(pool.iter().map(|it| &**it)).find(is_free)
+        else {
+            continue;
+        };
+        variables[index].name = new;
+        changes.extend(occurrences.iter().map(|node| match node.parent().child(Role::Key) {
+            Some(key) if key.text() == new && node.kind() == NodeKind::Binding => {
+                (node.parent().span(), new.to_owned())
+            }
+            _ => (node.span(), node.renamed(new)),
+        }));
+    }
+    spliced(outline.source(), changes)
 }
 
 /// People name a parameter after its argument. These are such pairs of names, both ways round.

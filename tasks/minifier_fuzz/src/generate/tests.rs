@@ -97,6 +97,18 @@ fn every_program_parses_and_binds() {
 }
 
 #[test]
+fn every_graph_links_and_keeps_to_its_bundlers_column() {
+    for (seed, avoid) in (0..300).zip([COMMON, everything()].into_iter().cycle()) {
+        let source = generate(seed, &settings(Mode::Graphs, avoid)).source;
+        let linked = crate::syntax::Linked::of(crate::syntax::graph::Graph::parse(&source));
+        let linked = linked.unwrap_or_else(|error| panic!("{error} in\n{source}"));
+        assert!(linked.is_complete(), "{source}");
+        assert!(!linked.declared_pure().iter().any(|it| linked.leads_to_effects(it)), "{source}");
+        assert!(avoid == COMMON || !source.contains(".cjs"), "{source}");
+    }
+}
+
+#[test]
 fn a_spliced_expression_is_valid_anywhere_and_reads_its_names() {
     let expressions: Vec<_> = (0..3000).map(|seed| expression(seed, &["given"], COMMON)).collect();
     for expression in &expressions {
@@ -132,6 +144,8 @@ fn every_production_is_reached() {
             }
             if rule.name.starts_with("bound_") {
                 contexts::write(&mut writer);
+            } else if rule.location.error("").0.contains("graphs.grammar") {
+                graphs::write(&mut writer);
             } else {
                 programs::write(&mut writer);
             }

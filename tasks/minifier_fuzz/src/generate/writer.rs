@@ -125,6 +125,15 @@ impl<'g> Writer<'g> {
         self.arguments.pop();
     }
 
+    /// [`Self::fragment`] for a rule with parameters. No expression among them may need parentheses.
+    pub fn fragment_with(&mut self, rule: &str, arguments: &[&str]) -> String {
+        let filling = Filling { level: Level::Member, is_expression: false };
+        self.arguments.push(arguments.iter().map(|it| ((*it).to_owned(), filling)).collect());
+        let text = self.fragment(rule);
+        self.arguments.pop();
+        text
+    }
+
     /// A production of the rule with this name, apart from the text.
     pub fn fragment(&mut self, rule: &str) -> String {
         let start = self.text.len();

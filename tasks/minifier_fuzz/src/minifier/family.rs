@@ -24,6 +24,12 @@ pub enum Family {
     Bun,
     Webpack,
     Cmd,
+    RolldownBundler,
+    Rollup,
+    EsbuildBundler,
+    RspackBundler,
+    WebpackBundler,
+    BunBundler,
 }
 
 /// An npm package that holds a minifier.
@@ -221,6 +227,7 @@ impl Family {
                 switches: &[],
                 extras: &[],
             },
+            _ => self.bundler_row(),
         }
     }
 
@@ -252,7 +259,10 @@ impl Family {
     }
 
     pub fn is_given_target(self) -> bool {
-        !matches!(self.row().dialect, Dialect::Uglify | Dialect::Bun | Dialect::None)
+        !matches!(
+            self.row().dialect,
+            Dialect::Uglify | Dialect::Bun | Dialect::Bundler | Dialect::None
+        )
     }
 
     /// Whether it rewrites syntax that is newer than the target, which is more than minifying.

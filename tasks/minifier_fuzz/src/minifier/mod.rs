@@ -1,6 +1,7 @@
 //! The minifiers under test: oxc in this binary or built from source, npm packages, and any command.
 
 mod assumptions;
+mod bundlers;
 mod command;
 mod family;
 mod from_source;

@@ -19,6 +19,8 @@ pub(super) enum Dialect {
     Uglify,
     Esbuild,
     Bun,
+    /// Each bundler has its own.
+    Bundler,
     None,
 }
 
@@ -154,6 +156,7 @@ impl Family {
             Dialect::Oxc => oxc(options, goal),
             Dialect::Esbuild => esbuild(options, goal),
             Dialect::Bun => bun(options),
+            Dialect::Bundler => self.bundler_options(options),
             Dialect::None => json!({}),
             dialect => terser_like(dialect, options, goal),
         };
@@ -195,8 +198,13 @@ pub fn as_javascript(options: &Value) -> String {
 }
 
 impl Package {
-    /// A module that prints what this package makes of `case`, which it reads from a file.
+    /// A module that prints what this package makes of `case`, which it reads from a file. A
+    /// bundler writes to `dist`.
     pub fn script(&self, family: Family, case: &Case) -> String {
+        if family.is_bundler() {
+            let options = as_javascript(&family.native_options(&case.options, case.goal));
+            return self.call.replace("OPTIONS", &options);
+        }
         let file = json!(format!("input.{}", case.goal.extension())).to_string();
         let reads_itself = self.bundles(&case.options, case.goal);
         let call = match reads_itself {

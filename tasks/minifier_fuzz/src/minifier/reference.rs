@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::Family;
 use super::assumptions::Native;
 use super::native::Dialect;
-use crate::case::{Case, Options};
+use crate::case::{Case, Compress, Goal, Options};
 use crate::syntax::Instructions;
+use crate::syntax::graph::Graph;
 
 /// What Bun replaces unasked, with values that depend on its environment.
 const BUN_DEFINES: &[&str] =
@@ -31,6 +32,9 @@ impl Family {
         if dialect == Dialect::Bun {
             all.defines.extend(BUN_DEFINES.iter().map(|name| ((*name).to_owned(), None)));
         }
+        if self.is_bundler() {
+            all.defines.insert(BUN_DEFINES[0].to_owned(), None);
+        }
         for (key, value) in fields("/compress/global_defs") {
             let (name, text) = match (key.strip_prefix('@'), value.as_str()) {
                 (Some(name), Some(code)) => (name, code.to_owned()),
@@ -45,7 +49,9 @@ impl Family {
         for (index, (name, value)) in fields("/define").enumerate() {
             let mut text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             // esbuild makes an object once, and the others at each use.
-            if dialect == Dialect::Esbuild && text.trim_start().starts_with(['{', '[']) {
+            if matches!(self, Self::Esbuild | Self::EsbuildBundler)
+                && text.trim_start().starts_with(['{', '['])
+            {
                 script += &format!("const $defined{index} = {text};\n");
                 text = format!("$defined{index}");
             }
@@ -61,6 +67,10 @@ impl Family {
             Some(_) => Some(Vec::new()),
             None => list(&["/drop"]).iter().any(|it| it == "console").then(Vec::new),
         };
+        // The dead-code pass of oxc's crates ignores this, and its packages do not.
+        if dialect == Dialect::Oxc && options.compress == Compress::DeadCodeOnly {
+            all.defines.extend(all.dropped_console.take().map(|_| ("console".to_owned(), None)));
+        }
         all.dropped_labels = list(&["/dropLabels", "/compress/dropLabels"]);
 
         all.pure_members = dialect == Dialect::Oxc;
@@ -79,7 +89,21 @@ impl Family {
     /// `case` as its options tell this minifier to read it, and how many of its uses of those
     /// options have a form that the manual leaves open.
     pub fn reference(self, case: &Case) -> (Cow<'_, Case>, usize) {
-        let is_told = case.options.native.is_some() || self.row().dialect == Dialect::Bun;
+        if case.goal == Goal::Graph {
+            let mut graph = Graph::parse(&case.source);
+            let (mut whole, mut unsettled) = (case.clone(), 0);
+            for file in &mut graph.files {
+                let Some(goal) = file.goal() else { continue };
+                let part = Case { goal, ..case.with_source(&file.text) };
+                let (part, count) = self.reference(&part);
+                (file.text, whole.prelude) = (part.source.clone(), part.prelude.clone());
+                unsettled += count;
+            }
+            return (Cow::Owned(Case { source: graph.to_string(), ..whole }), unsettled);
+        }
+        let is_told = case.options.native.is_some()
+            || self.is_bundler()
+            || self.row().dialect == Dialect::Bun;
         let told = is_told.then(|| self.instructions(&case.options));
         let told = told.filter(|(all, script)| !all.is_empty() || !script.is_empty());
         match told.and_then(|(all, script)| Some((all.follow(&case.source, case.goal)?, script))) {

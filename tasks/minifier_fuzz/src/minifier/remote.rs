@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
-use super::native::{Dialect, PATTERNS};
+use super::bundlers::Workplace;
+use super::native::PATTERNS;
 use super::{Branch, Family, Minified, Minifier, Package, Request, Switched};
 use crate::process::{Node, Reply, Server, own_worker};
 use crate::verdict::bad_input;
@@ -63,7 +64,7 @@ impl Adapted {
         version: Option<&str>,
     ) -> Result<Self> {
         let node = Node::require(&format!("--minifier {}", package.name))?;
-        let bun = (family.row().dialect == Dialect::Bun).then(|| find_bun(folder)).transpose()?;
+        let bun = (package.npm == "bun").then(|| find_bun(folder)).transpose()?;
         let script = inline(package.adapter, "../minifier-worker.js", PACKAGE_WORKER);
         let script = inline(&script, "./switches.js", SWITCHES);
         let arguments = [package.name, &folder.to_string_lossy(), version.unwrap_or_default()]
@@ -125,30 +126,36 @@ impl Minifier for Remote {
 }
 
 impl Adapted {
-    fn message(&self, request: &Request) -> serde_json::Value {
+    /// What to send, and for a bundler the folder that the message names.
+    fn message(&self, request: &Request) -> Result<(serde_json::Value, Workplace)> {
         let Request { source, goal, options, source_map, .. } = request;
-        json!({
+        let workplace = Workplace::new(self.family, source)?;
+        let message = json!({
             "source": self.family.native_source(source, options, *goal),
             "goal": goal,
             "options": self.family.native_options(options, *goal),
             "patterns": PATTERNS,
             "source_map": source_map,
             "bundles": self.package.bundles(options, *goal),
-        })
+            "folder": workplace.path(),
+        });
+        Ok((message, workplace))
     }
 }
 
 impl Switched for Adapted {
     fn minify(&mut self, request: &Request, forced: &[Branch]) -> Result<(Minified, Vec<Branch>)> {
-        let mut message = self.message(request);
+        let (mut message, workplace) = self.message(request)?;
         message["forced"] = json!(forced);
-        self.remote.ask_switched(&message, request)
+        let (answer, taken) = self.remote.ask_switched(&message, request)?;
+        Ok((workplace.read(answer)?, taken))
     }
 }
 
 impl Minifier for Adapted {
     fn minify(&mut self, request: &Request) -> Result<Minified> {
-        self.remote.ask(&self.message(request), request)
+        let (message, workplace) = self.message(request)?;
+        workplace.read(self.remote.ask(&message, request)?)
     }
 
     fn restart(&mut self) {

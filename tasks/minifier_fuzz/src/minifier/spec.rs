@@ -158,6 +158,16 @@ impl MinifierSpec {
         }
     }
 
+    /// The minifier in the same build as this bundler.
+    pub fn built_in_minifier(&self) -> Option<Self> {
+        let (family, mut origin) = (self.family.built_in_minifier()?, self.origin.clone());
+        let (Origin::Release(package, ..) | Origin::Build { package, .. }) = &mut origin else {
+            return None;
+        };
+        *package = family.row().packages.iter().find(|it| it.npm == package.npm)?;
+        Some(Self { family, origin })
+    }
+
     pub fn is_embedded(&self) -> bool {
         matches!(self.origin, Origin::Embedded)
     }

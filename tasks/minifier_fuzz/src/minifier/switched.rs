@@ -16,8 +16,13 @@ use crate::case::Goal;
 use crate::syntax;
 
 /// The packages that are JavaScript, and the part of each that decides what it writes.
-const READABLE: &[(&str, &str)] =
-    &[("terser", ""), ("uglify", "lib"), ("webpack", "lib/javascript")];
+const READABLE: &[(&str, &str)] = &[
+    ("terser", ""),
+    ("uglify", "lib"),
+    ("webpack", "lib/javascript"),
+    ("webpack-bundler", "lib"),
+    ("rollup", "dist/shared/rollup.js"),
+];
 
 /// A yes-or-no question in a minifier's source.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -22,9 +22,10 @@ use std::collections::BTreeSet;
 use self::hazards::{Hazards, is_delicate};
 use self::site::{Edit, Program, Site};
 use crate::assumption::Assumptions;
-use crate::case::Case;
+use crate::case::{Case, Goal};
 use crate::generate::Random;
-use crate::syntax::Outline;
+use crate::syntax::graph::Graph;
+use crate::syntax::{Linked, Outline};
 
 type Rule = fn(&mut Site);
 
@@ -67,6 +68,27 @@ const MUTATED_PERCENT: usize = 35;
 const BYTES_PER_EDIT: usize = 150;
 /// Keeps these draws apart from those that wrote the program.
 const STREAM: u64 = 0x6d75_7461_7465_6421;
+
+/// [`now_and_then`] for one module of a graph. An edit may add effects or jobs, so a graph is left
+/// alone if it declares modules pure or loads any of them late.
+pub fn in_one_module(case: Case, seed: u64, avoid: Assumptions) -> Case {
+    let graph = Graph::parse(&case.source);
+    let file = &graph.files[seed as usize % graph.files.len()];
+    let is_delicate =
+        ["import(", "await", "sideEffects", ".cjs"].iter().any(|it| case.source.contains(it));
+    if is_delicate {
+        return case;
+    }
+    let module =
+        now_and_then(Case { goal: Goal::Module, ..case.with_source(&file.text) }, seed, avoid);
+    let adds_load = ["import(", "await", "eval"].iter().any(|it| module.source.contains(it));
+    match Linked::of(graph.with(&file.name, &module.source)) {
+        Ok(edited) if edited.is_complete() && !adds_load => {
+            case.with_source(&edited.graph.to_string())
+        }
+        _ => case,
+    }
+}
 
 /// The generated `case` of `seed`, after the edits that this seed draws, if any.
 pub fn now_and_then(case: Case, seed: u64, avoid: Assumptions) -> Case {

@@ -97,6 +97,7 @@ impl Judge {
         config: JudgeConfig,
     ) -> Result<bool> {
         Ok((failure.kind, failure.evidence) == (FailureKind::InvalidOutput, Evidence::V8)
+            && case.goal != Goal::Graph
             && syntax::validate(&failure.minified, case.goal).is_ok()
             && self.quickjs.compiles(case, &failure.minified, config)?)
     }
@@ -109,7 +110,9 @@ impl Judge {
         config: JudgeConfig,
     ) -> Result<Comparison> {
         let compare = |engine, config| compare(engine, builder, case, minified, config);
-        if let (V8Use::Only, Some(v8)) = (config.v8_use, &self.v8) {
+        // Only Node has the loader that decides what a graph does.
+        let v8_use = if case.goal == Goal::Graph { V8Use::Only } else { config.v8_use };
+        if let (V8Use::Only, Some(v8)) = (v8_use, &self.v8) {
             self.remarks.count(Remark::RanOnV8);
             return Ok(compare(v8, config)?.seen_by(Evidence::V8));
         }

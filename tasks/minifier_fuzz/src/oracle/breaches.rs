@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Builder, Judge, JudgeConfig};
 use crate::assumption::{Assumption, Assumptions};
-use crate::case::{Case, MANGLED_PROPERTIES};
+use crate::case::{Case, Goal, MANGLED_PROPERTIES};
 use crate::engine::{Run, as_expression};
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind, Skip};
@@ -43,12 +43,21 @@ impl Judge {
         among: Assumptions,
         config: JudgeConfig,
     ) -> Result<Result<Breaches, Skip>> {
+        let among = super::graph_breaches::narrowed(case, among);
         let mut breaches = self.option_breaches(builder, case, failure, among, config)?;
+        if case.goal == Goal::Graph {
+            let reference = builder.family.reference(case).0;
+            let of_graph = self.graph_breaches(&reference, failure, among, config)?;
+            breaches = Breaches {
+                broken: breaches.broken | of_graph.broken,
+                count: breaches.count + of_graph.count,
+            };
+        }
         if matches!(failure.kind, FailureKind::CapturedName | FailureKind::NewFreeName) {
             let count = syntax::count_with_statements(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoWithStatement, count, among);
         }
-        if failure.kind == FailureKind::RejectedInput {
+        if failure.kind == FailureKind::RejectedInput && case.goal != Goal::Graph {
             let count =
                 syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoConstAssignment, count, among);

@@ -32,7 +32,7 @@ pub(super) fn check_interface(input: &OracleInput) -> Option<Failure> {
     let names = match input.case.goal {
         Goal::Module => check_module(input),
         Goal::CommonJs => check_commonjs(input),
-        Goal::Script => None,
+        Goal::Script | Goal::Graph => None,
     };
     names.or_else(|| {
         let before = syntax::framework_directives(&input.case.source, input.case.goal, false);

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Builder, Judge, JudgeConfig, V8Use};
-use crate::case::{Case, Options};
+use crate::case::{Case, Goal, Options};
 use crate::minifier::{Family, Minified, Minifier, Request};
 use crate::verdict::{Oracle, Verdict};
 
@@ -41,13 +41,21 @@ impl Minifier for Planted {
 }
 
 impl Judge {
-    pub fn pass_controls(&mut self, oracles: &[Oracle], config: JudgeConfig) -> Result<()> {
+    pub fn pass_controls(
+        &mut self,
+        family: Family,
+        oracles: &[Oracle],
+        config: JudgeConfig,
+    ) -> Result<()> {
         let v8_use = if config.v8_use == V8Use::Only { V8Use::Only } else { V8Use::ToConfirm };
         let config = config.with_v8(v8_use);
         for &(name, source, from, to) in if oracles == [Oracle::Behaviour] { RUN } else { STATIC } {
             let options = Options { mangle: true, ..Options::default() };
-            let case = Case { source: source.to_owned(), options, ..Case::default() };
-            let wrong = Builder::new(Box::new(Planted { from, to }), Family::Oxc);
+            let is_graph = family.is_bundler() && oracles == [Oracle::Behaviour];
+            let (goal, family) =
+                if is_graph { (Goal::Graph, family) } else { (Goal::Script, Family::Oxc) };
+            let case = Case { source: source.to_owned(), goal, options, ..Case::default() };
+            let wrong = Builder::new(Box::new(Planted { from, to }), family);
             let verdict = self.ask(&wrong, oracles, &case, config)?;
             let outcome = format!("{} {}", verdict.name(), verdict.reason());
             ensure!(

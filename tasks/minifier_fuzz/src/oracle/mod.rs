@@ -10,6 +10,7 @@ mod coverage;
 mod draws;
 mod edits;
 mod free_names;
+mod graph_breaches;
 mod mangling;
 mod memory;
 mod option_breaches;
@@ -35,7 +36,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::case::{Case, Options};
+use crate::case::{Case, Goal, Options};
 use crate::process::{Phase, measure};
 use crate::syntax;
 use crate::verdict::{Failure, FailureKind, Oracle, Skip, Verdict};
@@ -170,6 +171,10 @@ impl Judge {
         config: JudgeConfig,
     ) -> Result<Verdict> {
         if oracles == [Oracle::Behaviour] {
+            if (case.goal == Goal::Graph) != builder.family.is_bundler() {
+                let detail = "bundlers take graphs, and minifiers single files".to_owned();
+                return Ok(Verdict::Skipped(Skip::InvalidInput, detail));
+            }
             let built = builder.build(case, config.timeout)?;
             return self.compare_behaviour(builder, case, &built, config);
         }

@@ -204,10 +204,14 @@ fn output_is_invalid_only_if_a_second_parser_rejects_it() {
 #[test]
 fn a_missed_control_is_an_error() {
     let mut bench = replacing("", "");
-    bench.judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap();
-    bench.judge.pass_controls(INVARIANTS, CONFIG).unwrap();
+    bench.judge.pass_controls(Family::Oxc, &[Oracle::Behaviour], CONFIG).unwrap();
+    bench.judge.pass_controls(Family::Oxc, INVARIANTS, CONFIG).unwrap();
     bench.judge.quickjs = Tracer::new(Blind);
-    let error = bench.judge.pass_controls(&[Oracle::Behaviour], CONFIG).unwrap_err().to_string();
+    let error = bench
+        .judge
+        .pass_controls(Family::Oxc, &[Oracle::Behaviour], CONFIG)
+        .unwrap_err()
+        .to_string();
     assert!(error.starts_with("the control 'dropped effect' was missed"), "{error}");
 }
 

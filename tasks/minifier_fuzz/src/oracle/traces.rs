@@ -32,9 +32,12 @@ pub(super) fn difference(
         true => BTreeSet::new(),
         false => private_names(builder, case, minified),
     };
+    let has_exports = !builder.assumptions(case).contains(Assumption::EntryExportsUnused);
     let [before, after] = [input, output].map(|trace| {
-        let is_public =
-            |line: &&str| !line.split(' ').nth(1).is_some_and(|name| private.contains(name));
+        let is_public = |line: &&str| {
+            (has_exports || !line.starts_with("export "))
+                && !line.split(' ').nth(1).is_some_and(|name| private.contains(name))
+        };
         trace.to_string()
             + &trace.bindings.split_inclusive('\n').filter(is_public).collect::<String>()
     });

@@ -7,6 +7,7 @@
 mod calls;
 mod delete;
 mod edit;
+mod graph;
 mod hoist;
 mod inline;
 mod literals;
@@ -89,6 +90,9 @@ pub fn reduce(source: &str, goal: Goal, interesting: &mut dyn FnMut(&str) -> boo
 /// Shrinks `source`, which `judge` would keep. Each candidate that it keeps becomes the best so
 /// far, and the last one is the result.
 pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Answer) -> String {
+    if goal == Goal::Graph {
+        return graph::reduce(source, judge);
+    }
     let stopped = Cell::new(false);
     let interesting = &mut |text: &str| {
         let answer = if stopped.get() { Answer::Stop } else { judge(text) };

@@ -24,20 +24,25 @@ impl Finding {
 
 fn describe(source: &str, goal: crate::case::Goal, failure: &Failure, stage: Stage) -> String {
     let [input, output] = [source, &failure.minified].map(|it| Outline::parse(it, goal).ok());
+    let is_graph = goal == crate::case::Goal::Graph;
     let trees = input.as_ref().zip(output.as_ref());
     let change = trees
-        .filter(|_| failure.kind.is_behaviour() && stage != Stage::Mangle)
+        .filter(|_| failure.kind.is_behaviour() && stage != Stage::Mangle && !is_graph)
         .and_then(|(input, output)| change(input.root(), output.root()));
     let effect = effect(failure);
     if let Some(change) = change {
         return format!("{change}, so the output {effect}");
     }
     let subject = match failure.kind {
+        FailureKind::Crash | FailureKind::Hang | FailureKind::RejectedInput if is_graph => {
+            "The bundler"
+        }
+        _ if is_graph => "The bundle",
         FailureKind::Crash | FailureKind::Hang | FailureKind::RejectedInput => "The minifier",
         _ if stage == Stage::Mangle => "Mangled output",
         _ => "The output",
     };
-    let place = match (code(source), input.map(|it| constructs(&it))) {
+    let place = match (code(source).filter(|_| !is_graph), input.map(|it| constructs(&it))) {
         (Some(code), _) => format!(", for {code}"),
         (None, Some(names)) if !names.is_empty() => format!(", for code with {}", names.join(", ")),
         _ => String::new(),

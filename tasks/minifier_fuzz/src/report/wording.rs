@@ -1,12 +1,16 @@
 //! A witness's files, flags and settings, as people read them.
 
 use super::markdown::inline;
-use crate::case::Compress;
+use crate::case::{Compress, Goal};
+use crate::syntax::graph::ENTRY;
 use crate::triage::Witness;
 
 impl Witness {
     pub fn reduced_file(&self) -> String {
-        format!("reduced.{}", self.case.goal.extension())
+        match self.case.goal {
+            Goal::Graph => format!("reduced/{ENTRY}"),
+            goal => format!("reduced.{}", goal.extension()),
+        }
     }
 
     /// The flags under which `check` fails the witness again, quoted for a shell.

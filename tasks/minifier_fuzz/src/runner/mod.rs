@@ -118,10 +118,14 @@ impl Job {
         for oracles in
             both.into_iter().filter(|it| *it == plan.oracles() || plan.origin == Origin::Files)
         {
-            judge.pass_controls(oracles, plan.config())?;
+            judge.pass_controls(plan.family, oracles, plan.config())?;
         }
         if let Some(fast_pass) = &self.fast_pass {
-            judge.pass_controls(plan.oracles(), plan.config().in_realm(fast_pass.realm))?;
+            judge.pass_controls(
+                plan.family,
+                plan.oracles(),
+                plan.config().in_realm(fast_pass.realm),
+            )?;
         }
         Costs::take();
         Ok(())

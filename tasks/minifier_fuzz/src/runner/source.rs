@@ -119,6 +119,10 @@ impl Source {
                     true => mutate::now_and_then(case, number, settings.avoid),
                     false => case,
                 })
+                .map(|case| match settings.mode == Mode::Graphs && !generator.has_focus() {
+                    true => mutate::in_one_module(case, number, settings.avoid),
+                    false => case,
+                })
                 .map(|case| family.iter().fold(case, |case, family| vary(case, number, *family)))
                 .map_err(|error| (Skip::InvalidInput, error.to_string())),
             Self::Spliced(splicer) => Ok(splicer.case(number)),
@@ -133,6 +137,7 @@ impl Source {
                 Mode::Programs => format!("seed {number}"),
                 Mode::Contexts => format!("seed {number} of --contexts"),
                 Mode::Scopes => format!("seed {number} of --scopes"),
+                Mode::Graphs => format!("seed {number} of --graphs"),
             },
             Self::Spliced(_) => format!("seed {number} of --splice"),
             Self::Tests(snippets) => snippets.name(number),

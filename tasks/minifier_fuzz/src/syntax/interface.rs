@@ -57,7 +57,7 @@ fn request(item: Node) -> Option<String> {
     Some(Vec::from_iter(words).join(" "))
 }
 
-fn exports(item: Node) -> Vec<String> {
+pub(super) fn exports(item: Node) -> Vec<String> {
     let key = |owner: Node| owner.child(Role::Key).map(|name| name.word().to_owned());
     match item.kind() {
         NodeKind::ExportDefault => vec!["default".to_owned()],

@@ -9,9 +9,12 @@ mod edition;
 mod edits;
 mod fingerprint;
 mod function_diff;
+pub mod graph;
 mod instructions;
 mod interface;
+mod liberties;
 mod limits;
+mod linked;
 mod names;
 mod outline;
 mod parse;
@@ -35,6 +38,10 @@ pub use self::function_diff::{FunctionChanges, compare_functions};
 pub use self::instructions::{Instructions, mangle_unquoted};
 pub use self::interface::{framework_directives, interface};
 pub use self::limits::{MAX_SOURCE_BYTES, check_depth, check_limits};
+pub use self::linked::{
+    Linked, Provider, import_of, imported, is_declared_pure, is_load, may_have_effects, requested,
+    requests,
+};
 pub use self::names::{
     count_await_names, count_const_assignments, count_with_statements, declared_names, free_names,
     global_names, property_names, rename_property, validate,
@@ -45,6 +52,6 @@ pub use self::probes::instrument;
 pub use self::quirks::{quickjs_is_unreliable, v8_is_unreliable};
 pub use self::scan::quoted_texts;
 pub use self::source_map::{Mapping, check_source_map, read_mappings};
-pub use self::splice::spliced;
+pub use self::splice::{Change, spliced};
 pub use self::suite::{SuiteCase, read_suite};
 pub use self::top_level::{TopLevel, host_needs, is_supplied, top_level};

@@ -8,6 +8,8 @@ use oxc_parser::Parser;
 use oxc_semantic::{Semantic, SemanticBuilder};
 use oxc_span::SourceType;
 
+use super::graph::Graph;
+use super::linked::Linked;
 use crate::case::Goal;
 
 thread_local! {
@@ -18,20 +20,34 @@ thread_local! {
 pub fn source_type(goal: Goal) -> SourceType {
     match goal {
         Goal::Script => SourceType::script(),
-        Goal::Module => SourceType::mjs(),
+        Goal::Module | Goal::Graph => SourceType::mjs(),
         Goal::CommonJs => SourceType::cjs(),
     }
 }
 
+/// `graph` as one module of the same length, in which JSON is blank.
+fn as_one_module(graph: &str) -> String {
+    let json = Graph::parse(graph).files.into_iter().filter(|file| file.goal().is_none());
+    json.fold(graph.to_owned(), |text, file| {
+        let heading = format!("{} <==\n", file.name);
+        let blank = file.text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+        text.replacen(&(heading.clone() + &file.text), &(heading + &String::from_iter(blank)), 1)
+    })
+}
+
 /// Gives `read` the tree of `source`, or returns the first syntax error.
+///
+/// A graph is read as one module, where its files may clash. `Linked` keeps them apart.
 pub(super) fn with_tree<T>(
     source: &str,
     goal: Goal,
     read: impl for<'a> FnOnce(&'a Program<'a>) -> T,
 ) -> Result<T, String> {
     let mut arena = ARENAS.with_borrow_mut(Vec::pop).unwrap_or_default();
-    let parsed = Parser::new(&arena, source, source_type(goal)).parse();
-    let result = match parsed.diagnostics.first() {
+    let joined = (goal == Goal::Graph).then(|| as_one_module(source));
+    let parsed =
+        Parser::new(&arena, joined.as_deref().unwrap_or(source), source_type(goal)).parse();
+    let result = match parsed.diagnostics.first().filter(|_| joined.is_none() || parsed.panicked) {
         Some(error) => Err(error.to_string()),
         None => Ok(read(arena.alloc(parsed.program))),
     };
@@ -46,9 +62,12 @@ pub(super) fn with_bindings<T>(
     goal: Goal,
     read: impl for<'a> FnOnce(&'a Program<'a>, &Semantic<'a>) -> T,
 ) -> Result<T, String> {
+    if goal == Goal::Graph {
+        Linked::of(Graph::parse(source))?;
+    }
     with_tree(source, goal, |program| {
         let bound = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-        match bound.diagnostics.first() {
+        match bound.diagnostics.first().filter(|_| goal != Goal::Graph) {
             Some(error) => Err(error.to_string()),
             None => Ok(read(program, &bound.semantic)),
         }
@@ -85,6 +104,12 @@ pub fn is_module(source: &str) -> bool {
 
 /// Why the grammar rejects `source`, if it does, and the character at which.
 pub fn grammar_error(source: &str, goal: Goal) -> Option<(String, char)> {
+    if goal == Goal::Graph {
+        return Graph::parse(source)
+            .files
+            .iter()
+            .find_map(|it| grammar_error(&it.text, it.goal()?));
+    }
     let arena = Allocator::default();
     let parsed = Parser::new(&arena, source, source_type(goal)).parse();
     let error = parsed.diagnostics.first()?;

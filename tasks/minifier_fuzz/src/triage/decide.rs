@@ -69,7 +69,7 @@ impl Triager {
             Verdict::Equivalent | Verdict::Assumed(_) => true,
         };
         let is_of_a_suite = case.must_not_throw || !case.prelude.is_empty();
-        if self.plan.invariants || is_of_a_suite || !can_be_read {
+        if self.plan.invariants || case.goal == Goal::Graph || is_of_a_suite || !can_be_read {
             return Ok(examined);
         }
         let read = self.examine_by(OF_REAL_FILES, self.config(), case.clone(), origin)?;

@@ -2,6 +2,7 @@
 
 mod blame;
 mod budget;
+mod bundled;
 mod cures;
 mod decide;
 mod excuse;

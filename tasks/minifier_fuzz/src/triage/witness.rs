@@ -53,6 +53,7 @@ pub enum Stage {
     Print,
     Compress,
     Mangle,
+    Bundle,
     Unknown,
 }
 
@@ -102,6 +103,7 @@ impl Witness {
         match () {
             () if self.family == Family::Cmd || !self.reduced => Stage::Unknown,
             () if options.mangle => Stage::Mangle,
+            () if self.family.is_bundler() => Stage::Bundle,
             () if options.compress != Compress::Off => Stage::Compress,
             () => Stage::Print,
         }

@@ -2,6 +2,7 @@
 //! unless `--ignored` is given.
 
 mod adapters;
+mod bundlers;
 mod campaigns;
 mod contract;
 mod faults;

@@ -27,7 +27,7 @@ pub fn built_in() -> Vec<GrammarFile> {
     let files = embed!(
         algebra aliases annotations assumptions asynchrony builtins calls classes compiled
         conditions control conversions corners dataflow declarations effects everyday folding
-        functions heads helpers hiding identity idioms inlining literals modules near_misses objects
+        functions graphs heads helpers hiding identity idioms inlining literals modules near_misses objects
         patterns positions printing proposals receivers references shadowing sharing surroundings
         tables twins units values
     );

@@ -42,7 +42,16 @@ impl Issue<'_> {
             );
         }
         let install = own.and(self.release()).map(|it| format!("npm install {}@{it}", package.npm));
-        let runtime = if self.family() == Family::Bun { "npx bun" } else { "node" };
+        let runtime = if package.npm == "bun" { "npx bun" } else { "node" };
+        if self.family().is_bundler() {
+            let commands =
+                Vec::from_iter(install.into_iter().chain([format!("{runtime} build.mjs")]));
+            return format!(
+                "Save the files in one folder, with this as `build.mjs`, then run {}.\n\n{}",
+                inline(&commands.join(" && ")),
+                fenced("js", &package.script(self.family(), &self.case))
+            );
+        }
         let run = format!("{runtime} minify.mjs > {}", self.file("output"));
         let commands = Vec::from_iter(install.into_iter().chain([run])).join(" && ");
         format!(

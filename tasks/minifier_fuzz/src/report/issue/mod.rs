@@ -8,12 +8,15 @@ mod templates;
 use self::templates::Template;
 use super::markdown::{fenced, inline, link, prose};
 use super::wording::without_backtrace;
-use crate::case::Case;
+use crate::case::{Case, Goal};
 use crate::findings::{Finding, Printed, Printout, Reproduction};
 use crate::minifier::{Family, MinifierSpec};
+use crate::syntax::graph::{ENTRY, File, Graph};
 use crate::triage::{ALL_COMPRESSION, Blame};
 use crate::verdict::{Evidence, FailureKind};
 
+/// A longer one is mostly the bundler's own runtime, and the script makes it again.
+const MAX_SHOWN_BUNDLE: usize = 1500;
 const SHOWN_PLACES: usize = 3;
 
 /// A finding as it is shown: by its reproduction if it has one, or else by its witness.
@@ -89,7 +92,24 @@ impl Issue<'_> {
     }
 
     fn file(&self, name: &str) -> String {
-        format!("{name}.{}", self.case.goal.extension())
+        match (self.case.goal, name) {
+            (Goal::Graph, "input") => ENTRY.to_owned(),
+            (Goal::Graph, _) => format!("dist/{ENTRY}"),
+            (goal, _) => format!("{name}.{}", goal.extension()),
+        }
+    }
+
+    /// `text` as code. A graph's files each stand under their name, which starts with `folder`.
+    fn code(&self, text: &str, folder: &str) -> String {
+        let block =
+            |code: &str| fenced("js", if code.trim().is_empty() { "// nothing" } else { code });
+        if self.case.goal != Goal::Graph {
+            return block(text);
+        }
+        let file = |it: &File| {
+            format!("{}:\n\n{}", inline(&format!("{folder}{}", it.name)), block(&it.text))
+        };
+        Vec::from_iter(Graph::parse(text).files.iter().map(file)).join("\n")
     }
 
     fn tracker(&self) -> Option<String> {
@@ -148,11 +168,19 @@ impl Issue<'_> {
     }
 
     fn system(&self) -> String {
-        "<!-- Add the output of: npx envinfo --system --npmPackages rolldown --binaries --browsers -->\n".to_owned()
+        let package = self
+            .family()
+            .package()
+            .filter(|_| self.family().is_bundler())
+            .map_or("rolldown", |it| it.npm);
+        format!(
+            "<!-- Add the output of: npx envinfo --system --npmPackages {package} --binaries --browsers -->\n"
+        )
     }
 
     fn input(&self) -> String {
         match &*self.case.prelude {
+            "" if self.case.goal == Goal::Graph => self.code(&self.case.source, ""),
             "" => fenced("js", &self.case.source),
             prelude => format!(
                 "{}\nThis runs before it, and is not minified:\n\n{}",
@@ -170,9 +198,11 @@ impl Issue<'_> {
         ) {
             return String::new();
         }
-        let block =
-            |code: &str| fenced("js", if code.trim().is_empty() { "// nothing" } else { code });
+        let block = |code: &str| self.code(code, "dist/");
         let mut text = block(self.minified);
+        if self.case.goal == Goal::Graph && text.len() > MAX_SHOWN_BUNDLE {
+            return String::new();
+        }
         let seen_on = self.reproduction.map_or(&witness.minifier, |it| &it.minifier);
         if seen_on != self.minifier {
             text += &format!("\nThat is the output of {}.\n", self.describe(seen_on));

@@ -212,7 +212,7 @@ impl Issue<'_> {
 pub(super) fn oxc_source_type(goal: Goal) -> &'static str {
     match goal {
         Goal::Script => "SourceType::script()",
-        Goal::Module => "SourceType::mjs()",
+        Goal::Module | Goal::Graph => "SourceType::mjs()",
         Goal::CommonJs => "SourceType::cjs()",
     }
 }

@@ -83,6 +83,29 @@ const ROLLDOWN: &[(&str, &[Part])] = &[
     ("Any additional comments?", &[NOTES]),
 ];
 
+const ROLLUP: &[(&str, &[Part])] = &[
+    ("Rollup Version", &[VERSION]),
+    ("Operating System (or Browser)", &[|_| "Any.\n".to_owned()]),
+    ("Link To Reproduction", &[CAUSE, INPUT, CALL]),
+    ("Expected Behaviour", &[EXPECTED]),
+    ("Actual Behaviour", &[OUTPUT, ACTUAL, NOTES]),
+];
+
+const RSPACK: &[(&str, &[Part])] = &[
+    ("System Info", &[VERSION, SYSTEM]),
+    ("Details", &[CAUSE, EXPECTED, ACTUAL, OUTPUT, NOTES]),
+    ("Reproduce Steps", &[INPUT, CALL]),
+];
+
+const WEBPACK: &[(&str, &[Part])] = &[
+    ("Bug Description", &[|it| it.description()]),
+    ("Link to Minimal Reproduction and step to reproduce", &[INPUT, CALL]),
+    ("Expected Behavior", &[EXPECTED]),
+    ("Actual Behavior", &[OUTPUT, ACTUAL]),
+    ("Environment", &[VERSION, SYSTEM]),
+    ("Additional Context", &[NOTES]),
+];
+
 impl Template {
     pub fn of(issue: &Issue) -> Self {
         let (title_prefix, sections) = match issue.family() {
@@ -90,7 +113,11 @@ impl Template {
             Family::Swc => ("", SWC),
             Family::Terser => ("", TERSER),
             Family::Uglify => ("", UGLIFY),
-            Family::Bun => ("", BUN),
+            Family::Bun | Family::BunBundler => ("", BUN),
+            Family::RolldownBundler => ("[Bug]: ", ROLLDOWN),
+            Family::Rollup => ("", ROLLUP),
+            Family::RspackBundler => ("[Bug]: ", RSPACK),
+            Family::WebpackBundler => ("", WEBPACK),
             _ => ("", FREE_FORM),
         };
         Self { title_prefix, sections }

@@ -9,9 +9,10 @@ use std::time::Duration;
 use anyhow::Result;
 use regex::Regex;
 
-use crate::case::Case;
+use crate::case::{Case, Goal};
 use crate::findings::{Printout, Way};
 use crate::process::{Guarded, Node, TimeLimit};
+use crate::syntax::graph::{ENTRY, Graph};
 
 const TIME_LIMIT: Duration = Duration::from_secs(3);
 /// More than this is no longer read at a glance.
@@ -67,13 +68,26 @@ pub fn run(node: &Node, case: &Case, way: Way) -> Result<Option<Printout>> {
     } else {
         format!("{}\n{}", case.prelude, case.source)
     };
-    if REACHES_OUT.is_match(&text) {
+    let graph = (case.goal == Goal::Graph).then(|| Graph::parse(&case.source));
+    // No graph is read that loads anything but its own files.
+    let outer = if graph.is_some() {
+        text.replace("import", "").replace("require", "")
+    } else {
+        text.clone()
+    };
+    if REACHES_OUT.is_match(&outer) || graph.is_some() && !case.prelude.is_empty() {
         return Ok(None);
     }
     let folder = tempfile::tempdir()?;
-    let (root, name) = (folder.path().canonicalize()?, format!("input.{}", case.goal.extension()));
+    let (root, name) = (
+        folder.path().canonicalize()?,
+        match &graph {
+            Some(_) => ENTRY.to_owned(),
+            None => format!("input.{}", case.goal.extension()),
+        },
+    );
     let (file, log) = (root.join(&name), root.join("stdout"));
-    fs::write(&file, text)?;
+    graph.map_or_else(|| fs::write(&file, text), |it| it.write_to(&root))?;
 
     let mut command = Command::new("node");
     command.args([
@@ -109,6 +123,7 @@ pub fn run(node: &Node, case: &Case, way: Way) -> Result<Option<Printout>> {
     let mut bytes = Vec::new();
     let is_whole = (File::open(&log)?.take(MAX_BYTES).read_to_end(&mut bytes)? as u64) < MAX_BYTES;
     let stdout = String::from_utf8_lossy(&bytes).into_owned();
+    let error = error.map(|it| it.replace(&*root.to_string_lossy(), "."));
     let is_unprintable =
         |it: char| it.is_control() && it != '\n' || it == char::REPLACEMENT_CHARACTER;
     let is_clean = is_whole && !NOISE.is_match(&stdout) && !stdout.contains(is_unprintable);

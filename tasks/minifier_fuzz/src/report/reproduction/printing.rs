@@ -45,6 +45,11 @@ impl Form {
 pub fn forms(case: &Case, failure: &Failure) -> Vec<Form> {
     let mut ways = vec![Way::File];
     ways.extend((case.goal == Goal::Script).then_some(Way::GlobalScript));
+    if case.goal == Goal::Graph {
+        ways.extend((failure.kind == FailureKind::WrongBinding).then_some(Way::Exports));
+        let form = Form { source: case.source.clone(), ways, throws: None };
+        return Vec::from_iter(failure.kind.needs_engine().then_some(form));
+    }
     let form = |source, throws| Form { source, ways: ways.clone(), throws };
     match failure.kind {
         FailureKind::WrongBinding => return showing_bindings(case, failure, ways),

@@ -10,6 +10,7 @@ mod operations;
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::graph::Graph;
 use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use crate::assumption::Assumption;
 use crate::case::Goal;
@@ -35,6 +36,14 @@ const PROBES: &[fn(&mut Probes, Node)] = &[
 ];
 
 pub fn instrument(source: &str, goal: Goal) -> Result<String, String> {
+    if goal == Goal::Graph {
+        let mut graph = Graph::parse(source);
+        for file in &mut graph.files {
+            let Some(goal) = file.goal() else { continue };
+            file.text = instrument(&file.text, goal)?;
+        }
+        return Ok(graph.to_string());
+    }
     let outline = Outline::parse(source, goal)?;
     let mut probes = Probes { changes: Vec::new(), annotated: annotations::annotated(&outline) };
     for node in outline.nodes() {

@@ -298,11 +298,11 @@ impl Shrinker<'_> {
     fn simplified(&mut self, simplify: fn(&mut Case)) -> Result<Option<Case>> {
         let mut case = self.best.case.clone();
         simplify(&mut case);
-        if case.options.modules_only {
+        if case.options.modules_only || case.options.bundles {
             case.goal = self.best.case.goal;
         }
-        if self.triager.plan.family == Family::Cmd {
-            // A command is never told how hard to compress.
+        if self.triager.plan.family == Family::Cmd || self.triager.plan.family.is_bundler() {
+            // A command or a bundler is never told how hard to compress.
             case.options.compress = self.best.case.options.compress;
         }
         // An option that withdraws an assumption is what makes the difference a bug.
