@@ -100,6 +100,7 @@ impl History<'_> {
                     judged.findings = known.record(triager, &witness)?
                 }
                 Some(witness) => {
+                    let witness = triager.without_needless_imports(witness)?;
                     judged.findings = vec![self.store.id_for_unreduced(&witness)?];
                     self.store.save(&judged.findings[0], &witness)?;
                 }

@@ -137,6 +137,7 @@ impl Comparer<'_> {
             }
         }
         if ids.is_empty() && base_passes {
+            let witness = triager.without_needless_imports(witness)?;
             ids.push(known.file(triager, witness)?);
         }
         ids.sort();
