@@ -89,7 +89,7 @@ export function serveMinifier(start, channel = serve) {
       await answerWith(minify, { source: "", goal: "script", options: {}, patterns: [], source_map: false, bundles: false });
       return (request) => {
         const answer = () => answerWith(minify, request).catch(explain);
-        return request.forced ? withSwitches(request.forced, answer) : answer();
+        return request.forced ? withSwitches(request.forced, request.source.length, answer) : answer();
       };
     } catch (/** @type {any} */ error) {
       const cause = String(error?.message ?? error).split(/\n|\. /)[0];

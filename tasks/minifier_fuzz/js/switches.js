@@ -1,21 +1,19 @@
 // The switches in a copy of a package. A branch is twice a condition's number, plus 1 if it held.
 
-/** A forced condition can make a loop endless. */
-const MAX_FORCINGS = 50_000;
+/** A forced condition can make a loop endless, so a program may pass this many switches, and more for each byte. */
+const [TURNS, TURNS_PER_BYTE] = [200_000, 2000];
 
 /** For each branch: 1 if it was taken, 2 if it is forced. */
 let marks = new Uint8Array(0);
-let forcings = 0;
+let turnsLeft = Infinity;
 /** @type {number[] | undefined} */
 let taken;
 
 /** @type {(condition: number, value: unknown) => unknown} */
 function $switch(condition, value) {
   const branch = 2 * condition + (value ? 1 : 0);
-  if (marks[branch ^ 1] === 2) {
-    if (++forcings > MAX_FORCINGS) throw new RangeError("a forced condition loops");
-    return !value;
-  }
+  if (--turnsLeft < 0) throw new RangeError("a forced condition loops");
+  if (marks[branch ^ 1] === 2) return !value;
   if (taken && marks[branch] === 0) {
     marks[branch] = 1;
     taken.push(branch);
@@ -26,15 +24,16 @@ Object.assign(globalThis, { $switch });
 
 /**
  * The answer with these branches forced. With none, also the branches that were taken.
- * @type {(forced: number[], answer: () => Promise<object>) => Promise<[object, number[]]>}
+ * @type {(forced: number[], bytes: number, answer: () => Promise<object>) => Promise<[object, number[]]>}
  */
-export async function withSwitches(forced, answer) {
+export async function withSwitches(forced, bytes, answer) {
   if (marks.length === 0) marks = new Uint8Array(1 << 20);
   const recorded = /** @type {number[]} */ ([]);
-  [taken, forcings] = [forced.length === 0 ? recorded : undefined, 0];
+  if (forced.length === 0) taken = recorded;
+  else turnsLeft = TURNS + TURNS_PER_BYTE * bytes;
   for (const branch of forced) marks[branch] = 2;
   const answered = await answer();
   for (const branch of [...forced, ...recorded]) marks[branch] = 0;
-  taken = undefined;
+  [taken, turnsLeft] = [undefined, Infinity];
   return [answered, recorded];
 }

@@ -45,7 +45,7 @@ fn main() -> anyhow::Result<()> {
         #[cfg(feature = "switches")]
         let answer = {
             let (request, forced): (Request, Vec<u32>) = serde_json::from_str(&line?)?;
-            let (minified, taken) = switches::with_switches(&forced, || oxc.minify(&request));
+            let (minified, taken) = switches::with_switches(&forced, request.source.len(), || oxc.minify(&request));
             (minified?, taken)
         };
         let mut reply = serde_json::to_vec(&answer)?;

@@ -23,6 +23,8 @@ const MAX_CURES: usize = 4;
 const MAX_PLACES: usize = 5;
 /// Common conditions are only tried for want of places, and there are thousands.
 const MAX_COMMON_TRIES: usize = 300;
+/// The switches end most endless loops, but not one that has no condition in it.
+const FORCED_TIMEOUT: Duration = Duration::from_secs(1);
 const WANTED_PLACES: usize = 3;
 
 /// A condition, and the value that makes a witness pass. Its text finds it again on other builds.
@@ -155,6 +157,10 @@ struct Forcing(Switches, Vec<Branch>);
 
 impl Minifier for Forcing {
     fn minify(&mut self, request: &Request) -> Result<Minified> {
-        Ok(self.0.worker.borrow_mut().minify(request, &self.1)?.0)
+        let Request { source, options, .. } = request;
+        let (source, options) = (source.clone(), options.clone());
+        let request =
+            Request { source, options, timeout: request.timeout.min(FORCED_TIMEOUT), ..*request };
+        Ok(self.0.worker.borrow_mut().minify(&request, &self.1)?.0)
     }
 }

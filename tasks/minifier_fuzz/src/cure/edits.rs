@@ -25,8 +25,14 @@ pub enum Edit {
     Mention,
     /// A call comes before a statement.
     Separate,
-    /// A function declaration becomes a `var`.
-    Assign,
+    /// The pattern of a `catch` moves into its body.
+    Unpack,
+    /// A `var` is declared at the start of its function, and only assigned where it was.
+    Hoist,
+    /// A function in a block becomes a `var`.
+    FunctionToVar,
+    /// A function in a block becomes a `let` at the start of that block.
+    FunctionToLet,
     /// A statement, member or item goes.
     Remove,
 }
@@ -34,7 +40,6 @@ pub enum Edit {
 /// One edit at one node.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Site {
-    pub(super) file: usize,
     pub(super) node: usize,
     pub(super) edit: Edit,
 }
@@ -43,17 +48,31 @@ pub(super) fn hidden(text: &str) -> String {
     format!("{}{text}{}", HIDE[0], HIDE[1])
 }
 
+/// The value of `expression`, from a text that no minifier reads.
+fn quoted(expression: &str) -> String {
+    let units = expression.encode_utf16().map(|unit| format!("\\u{unit:04x}"));
+    format!(" Function(\"return {}\")()", String::from_iter(units))
+}
+
+fn is_tagged(node: Node) -> bool {
+    node.kind() == NodeKind::Template && node.role() == Role::Part
+}
+
 impl Parsed {
     pub fn edited<'a>(&self, sites: impl IntoIterator<Item = &'a Site>) -> Case {
         let mut sites = Vec::from_iter(sites);
         sites.sort();
         sites.dedup();
-        let changes = |it: &Site| it.edit.changes(it.file, self.node(it.file, it.node));
+        let changes = |it: &Site| it.edit.changes(self.node(it.node));
         self.changed(sites.into_iter().flat_map(changes).collect())
     }
 }
 
 impl Edit {
+    pub(super) fn is_of_a_value(self) -> bool {
+        matches!(self, Self::Hide | Self::Quote)
+    }
+
     pub(super) fn applies_to(self, node: Node) -> bool {
         use NodeKind::*;
         let kind = node.kind();
@@ -61,24 +80,39 @@ impl Edit {
             Self::Hide => is_plain_key(node) || is_value(node),
             Self::Quote => {
                 let is_text = kind == Template && node.child(Role::Value).is_none();
-                node.is(Flag::Expression) && (kind.is_literal() || is_text)
+                node.is(Flag::Expression) && (kind.is_literal() || is_text) || is_tagged(node)
             }
             Self::Rename => kind == Binding && node.binding().is_some_and(|it| !it.is_global),
-            Self::Mention => kind.is_variable() && !node.is_free(),
+            Self::Mention => {
+                let is_member = kind == PrivateName && node.parent().parent().kind() == ClassBody;
+                is_member || kind.is_variable() && !node.is_free()
+            }
             Self::Separate => node.is(Flag::Statement) && node.parent().kind() != Labeled,
-            Self::Assign => kind == FunctionDeclaration && node.is(Flag::Statement),
+            Self::Unpack => {
+                matches!(kind, ArrayPattern | ObjectPattern) && node.parent().kind() == Catch
+            }
+            Self::Hoist => {
+                kind == Declaration && node.word() == "var" && node.parent().kind() != Export
+            }
+            Self::FunctionToVar => {
+                let is_outer = matches!(node.parent().kind(), Program | FunctionBody);
+                kind == FunctionDeclaration && node.is(Flag::Statement) && !is_outer
+            }
+            Self::FunctionToLet => kind == FunctionDeclaration && node.parent().kind() == Block,
             Self::Remove => match node.role() {
                 Role::Item => {
                     kind != Declarator || node.parent().children_in(Role::Item).count() > 1
                 }
+                // Without these the rest would merely not run.
+                _ if matches!(kind, ExpressionStatement | Throw) => false,
                 role => role == Role::Statement || node.is(Flag::Statement),
             },
         }
     }
 
-    fn changes(self, file: usize, node: Node) -> Vec<Change> {
-        let insert = |at: usize, order, text: String| Change { file, span: at..at, text, order };
-        let replace = |span, text: String| Change::replace(file, span, text);
+    fn changes(self, node: Node) -> Vec<Change> {
+        let insert = |at: usize, order, text: String| Change { span: at..at, text, order };
+        let replace = |span, text: String| Change::replace(span, text);
         // At one place, an expression ends before its statement does, and starts after it.
         let around = |node: Node, is_statement: bool, before: String, after: &str| {
             let (opens, closes) = if is_statement { (2, 1) } else { (3, 0) };
@@ -110,16 +144,29 @@ impl Edit {
                 let before = [&key, outer[0], HIDE[0], inner[0]].concat();
                 around(node, false, before, &[inner[1], HIDE[1], outer[1]].concat())
             }
-            Self::Quote => {
-                let units = node.text().encode_utf16().map(|unit| format!("\\u{unit:04x}"));
-                let call = format!(" Function(\"return {}\")()", String::from_iter(units));
-                vec![replace(node.span(), call)]
+            Self::Quote if is_tagged(node) => {
+                let texts = Vec::from_iter(node.children_in(Role::Part).map(Node::text));
+                let strings = quoted(&format!("(s => s)`{}`", texts.join("${0}")));
+                let (mut changes, mut from, mut before) =
+                    (vec![], node.start(), format!("({strings}"));
+                for value in node.children_in(Role::Value) {
+                    changes.push(replace(from..value.start(), before + ", ("));
+                    (from, before) = (value.end(), ")".to_owned());
+                }
+                changes.push(replace(from..node.end(), before + ")"));
+                changes
             }
+            Self::Quote => vec![replace(node.span(), quoted(node.text()))],
             Self::Rename => {
                 let Some(binding) = node.binding() else { return Vec::new() };
                 let name = format!("renamed${}", binding.id);
                 let occurrences = binding.occurrences.iter().map(|at| node.outline().node(*at));
                 occurrences.map(|it| replace(it.span(), it.renamed(&name))).collect()
+            }
+            Self::Mention if node.kind() == NodeKind::PrivateName => {
+                let block =
+                    format!("static {{{}; }} ", hidden(&format!("it => it.{}", node.text())));
+                vec![insert(node.parent().start(), 2, block)]
             }
             Self::Mention => {
                 let is_writable = node.kind() == NodeKind::Binding
@@ -131,7 +178,36 @@ impl Edit {
                 vec![insert(start_of_body(node), 2, statement)]
             }
             Self::Separate => in_own_block(format!("{};", hidden("0")), ""),
-            Self::Assign => {
+            Self::Unpack => {
+                let body = node.parent().child(Role::Body).unwrap_or(node);
+                vec![
+                    insert(node.start(), 2, "caught$) { let ".to_owned()),
+                    replace(node.end()..body.start(), " = caught$; ".to_owned()),
+                    insert(body.end(), 1, "}".to_owned()),
+                ]
+            }
+            Self::Hoist => {
+                let is_declared =
+                    |it: &Node| it.kind() == NodeKind::Binding && declarer(*it).parent() == node;
+                let names = Vec::from_iter(node.subtree().filter(is_declared).map(Node::text));
+                let function = node.function().and_then(|it| it.child(Role::Body));
+                let start = first_statement(function.unwrap_or(node.outline().root()));
+                // As an operand, a pattern does not read as a block.
+                let rest = if node.role() == Role::Target { "" } else { "0," };
+                vec![
+                    insert(start, 2, format!("var {};", names.join(", "))),
+                    replace(node.start()..node.start() + "var".len(), rest.to_owned()),
+                ]
+            }
+            Self::FunctionToLet => {
+                let name = node.child(Role::Name).map_or("", Node::text);
+                let declaration = format!("let {name} = {};", node.text());
+                vec![
+                    insert(first_statement(node.parent()), 2, declaration),
+                    replace(node.span(), ";".to_owned()),
+                ]
+            }
+            Self::FunctionToVar => {
                 let name = node.child(Role::Name).map_or("", Node::text);
                 in_own_block(format!("var {name} = "), ";")
             }
@@ -192,7 +268,10 @@ fn start_of_body(node: Node) -> usize {
     // The name of a function belongs to the code around it.
     let owners = node.ancestors().skip(usize::from(node.role() == Role::Name));
     let mut lists = owners.flat_map(|it| [Some(it), it.child(Role::Body)]).flatten();
-    let list = lists.find(is_list).unwrap_or(node);
-    let first = list.children().find(|it| it.kind() != Directive);
+    first_statement(lists.find(is_list).unwrap_or(node))
+}
+
+fn first_statement(list: Node) -> usize {
+    let first = list.children().find(|it| it.kind() != NodeKind::Directive);
     first.map_or(list.end().saturating_sub(1), Node::start)
 }

@@ -8,7 +8,7 @@ use strum::IntoEnumIterator;
 
 use super::edits::{Edit, Site, hidden};
 use super::program::{Change, Parsed, children, is_wrapper, outermost};
-use super::{Pattern, ordinary};
+use super::{Pattern, Reach, ordinary};
 use crate::case::Case;
 use crate::syntax::{Flag, Node, NodeKind, Role};
 
@@ -54,6 +54,9 @@ pub struct Form {
 pub(super) struct EditAt {
     pub edit: Edit,
     pub at: String,
+    /// Whether few ordinary programs have the core of the form at this place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_rare_core: bool,
 }
 
 /// What may stand in a node's place.
@@ -78,9 +81,8 @@ pub trait Experiments {
     fn is_cured(&mut self, case: &Case) -> Result<bool>;
 }
 
-pub(super) fn name_of(file: usize, node: Node) -> String {
-    let span = format!("{:?}", node.span());
-    if file == 0 { span } else { format!("{file}:{span}") }
+pub(super) fn name_of(node: Node) -> String {
+    format!("{:?}", node.span())
 }
 
 pub(super) fn is_name(node: Node) -> bool {
@@ -105,21 +107,30 @@ impl Form {
         if cures.is_empty() {
             return Ok(None);
         }
-        for (file, node) in witness.nodes().filter(|(_, node)| !is_wrapper(*node)) {
-            let hide = Site { file, node: node.index(), edit: Edit::Hide };
+        for node in witness.nodes().filter(|node| !is_wrapper(*node)) {
+            let hide = Site { node: node.index(), edit: Edit::Hide };
             let is_movable = node.is(Flag::Expression)
                 && Edit::Hide.applies_to(node)
                 && search.experiments.fails(&witness.edited([&hide]))?;
-            form.movable.extend(is_movable.then(|| name_of(file, node)));
-            let stand = search.stand_in(file, node, is_movable)?;
-            form.replaceable.extend(stand.map(|it| (name_of(file, node), it)));
+            form.movable.extend(is_movable.then(|| name_of(node)));
+            let stand = search.stand_in(node, is_movable)?;
+            form.replaceable.extend(stand.map(|it| (name_of(node), it)));
         }
         form.renamable = search.renamable()?;
-        let name = |it: &Site| name_of(it.file, witness.node(it.file, it.node));
-        form.edits = cures.iter().map(|it| EditAt { edit: it.edit, at: name(it) }).collect();
+        let name = |it: &Site| name_of(witness.node(it.node));
+        form.edits = cures
+            .iter()
+            .map(|it| EditAt { edit: it.edit, at: name(it), has_rare_core: true })
+            .collect();
         let pattern = Pattern::new(&witness.case, &form);
-        let holding = ordinary::count(|it| pattern.is_in(it));
-        Ok(Some(Self { rare: holding * RARE_FROM <= ordinary::programs().len(), ..form }))
+        let is_rare = |number, reach| {
+            let holding = ordinary::count(|it| !pattern.sites(it, number, reach).is_empty());
+            holding * RARE_FROM <= ordinary::programs().len()
+        };
+        for (number, edit) in form.edits.iter_mut().enumerate().take(pattern.edit_count()) {
+            edit.has_rare_core = is_rare(number, Reach::Core);
+        }
+        Ok(Some(Self { rare: pattern.edit_count() > 0 && is_rare(0, Reach::Form), ..form }))
     }
 }
 
@@ -130,15 +141,15 @@ impl Search<'_> {
             if edit == Edit::Remove && !cures.is_empty() {
                 break;
             }
-            let mut nodes = Vec::from_iter(self.witness.nodes().filter(|it| edit.applies_to(it.1)));
+            let mut nodes = Vec::from_iter(self.witness.nodes().filter(|it| edit.applies_to(*it)));
             // Hiding what a variable starts with would hide it from all its uses.
-            nodes.sort_by_key(|(_, node)| {
+            nodes.sort_by_key(|node| {
                 let is_initial =
                     node.ancestors().take(2).any(|it| it.kind() == NodeKind::Declarator);
                 (is_initial, node.kind() == NodeKind::Name, node.subtree().len())
             });
-            for (file, node) in nodes {
-                let site = Site { file, node: node.index(), edit };
+            for node in nodes {
+                let site = Site { node: node.index(), edit };
                 if cures.len() < WANTED_EDITS
                     && self.experiments.is_cured(&self.witness.edited([&site]))?
                 {
@@ -150,15 +161,10 @@ impl Search<'_> {
     }
 
     /// Whether the witness fails with at least `wanted` of `texts` in place of `node`.
-    fn fails_with(
-        &mut self,
-        (file, node): (usize, Node),
-        wanted: usize,
-        texts: &[impl AsRef<str>],
-    ) -> Result<bool> {
+    fn fails_with(&mut self, node: Node, wanted: usize, texts: &[impl AsRef<str>]) -> Result<bool> {
         let mut failing = 0;
         for text in texts.iter().map(AsRef::as_ref).filter(|it| *it != node.text()) {
-            let change = Change::replace(file, node.span(), node.renamed(text));
+            let change = Change::replace(node.span(), node.renamed(text));
             failing += usize::from(self.experiments.fails(&self.witness.changed(vec![change]))?);
             if failing == wanted {
                 return Ok(true);
@@ -167,15 +173,14 @@ impl Search<'_> {
         Ok(false)
     }
 
-    fn stand_in(&mut self, file: usize, node: Node, is_movable: bool) -> Result<Option<Stand>> {
+    fn stand_in(&mut self, node: Node, is_movable: bool) -> Result<Option<Stand>> {
         use NodeKind::*;
-        let at = (file, node);
         let others = ["7", "0", "[7]"].into_iter().filter(|it| *it != node.text());
         let is_plain = node.subtree().all(|it| !it.kind().is_variable());
         if node.role() == Role::Source
             || is_movable
                 && is_plain
-                && self.fails_with(at, 1, &Vec::from_iter(others.map(hidden)))?
+                && self.fails_with(node, 1, &Vec::from_iter(others.map(hidden)))?
         {
             return Ok(Some(Stand::Anything));
         }
@@ -188,27 +193,27 @@ impl Search<'_> {
             Boolean => quoted(&["true", "false"]),
             RegExp => quoted(&["/x/", "/y+/g"]),
             String | TemplateText => quoted(&["x", "7", "yz w"]),
-            _ => return self.alike_words(file, node),
+            _ => return self.alike_words(node),
         };
-        if self.fails_with(at, if node.kind() == Boolean { 1 } else { 2 }, &same_type)? {
+        if self.fails_with(node, if node.kind() == Boolean { 1 } else { 2 }, &same_type)? {
             let is_any = node.is(Flag::Expression)
-                && self.fails_with(at, 3, &["7", "\"x\"", "true", "null"])?;
+                && self.fails_with(node, 3, &["7", "\"x\"", "true", "null"])?;
             return Ok(Some(if is_any { Stand::AnyLiteral } else { Stand::SameType }));
         }
         if !matches!(node.kind(), String | TemplateText) {
             return Ok(None);
         }
-        if node.is(Flag::LoneSurrogates) && self.fails_with(at, 1, &quoted(&["x\\udc01"]))? {
+        if node.is(Flag::LoneSurrogates) && self.fails_with(node, 1, &quoted(&["x\\udc01"]))? {
             return Ok(Some(Stand::IllFormed));
         }
         let (start, rest) = node.text().split_at(quote.len());
         let (inside, end) = rest.split_at(rest.len() - quote.len());
         let longer = [format!("{start}{inside}y{end}"), format!("{start}x{inside}y{end}")];
-        Ok((!inside.is_empty() && self.fails_with(at, 2, &longer)?).then_some(Stand::Longer))
+        Ok((!inside.is_empty() && self.fails_with(node, 2, &longer)?).then_some(Stand::Longer))
     }
 
     /// The operators or keywords that do as well as that of `node`.
-    fn alike_words(&mut self, file: usize, node: Node) -> Result<Option<Stand>> {
+    fn alike_words(&mut self, node: Node) -> Result<Option<Stand>> {
         let word = node.word();
         let family = FAMILIES.iter().find(|it| it.0 == node.kind() && it.1.contains(&word));
         let Some(&(_, family, wanted)) = family else { return Ok(None) };
@@ -217,7 +222,7 @@ impl Search<'_> {
         let Some(offset) = node.outline().source()[from..].find(word) else { return Ok(None) };
         let (span, mut words) = (from + offset..from + offset + word.len(), vec![word.to_owned()]);
         for other in family.iter().filter(|it| **it != word) {
-            let change = Change::replace(file, span.clone(), format!(" {other} "));
+            let change = Change::replace(span.clone(), format!(" {other} "));
             if self.experiments.fails(&self.witness.changed(vec![change]))? {
                 words.push((*other).to_owned());
             }
@@ -226,14 +231,14 @@ impl Search<'_> {
     }
 
     fn renamable(&mut self) -> Result<BTreeSet<String>> {
-        let names = Vec::from_iter(self.witness.nodes().filter(|(_, node)| is_name(*node)));
-        let mut renamable = BTreeSet::from_iter(names.iter().map(|(_, it)| it.word().to_owned()));
+        let names = Vec::from_iter(self.witness.nodes().filter(|node| is_name(*node)));
+        let mut renamable = BTreeSet::from_iter(names.iter().map(|it| it.word().to_owned()));
         renamable.retain(|word| word != "console" && word != "log");
         for word in renamable.clone() {
-            let named = names.iter().filter(|(_, it)| it.word() == word && !it.span().is_empty());
-            let rename = |(file, node): &(usize, Node)| {
+            let named = names.iter().filter(|it| it.word() == word && !it.span().is_empty());
+            let rename = |node: &Node| {
                 let sigil = if node.kind() == NodeKind::PrivateName { "#" } else { "" };
-                Change::replace(*file, node.span(), format!("{sigil}other"))
+                Change::replace(node.span(), format!("{sigil}other"))
             };
             if !self.experiments.fails(&self.witness.changed(named.map(rename).collect()))? {
                 renamable.remove(&word);

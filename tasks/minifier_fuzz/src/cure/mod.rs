@@ -4,8 +4,10 @@ mod conditions;
 mod edits;
 mod form;
 mod ordinary;
+mod part;
 mod pattern;
 mod program;
+mod search;
 #[cfg(test)]
 mod tests;
 

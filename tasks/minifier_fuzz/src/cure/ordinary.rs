@@ -9,7 +9,9 @@ use crate::generate::{Generator, GrammarChanges, Mode, Settings};
 
 /// Far from the seeds that campaigns start with.
 const FIRST_SEED: u64 = 1 << 40;
-const COUNT: u64 = 300;
+const COUNT: usize = 300;
+/// A long program runs nearly everything, slowly.
+const MAX_BYTES: usize = 1500;
 
 /// How many of them `holds` is true of.
 pub fn count(holds: impl Fn(&Parsed) -> bool) -> usize {
@@ -23,12 +25,9 @@ pub fn programs() -> &'static [Case] {
     static PROGRAMS: LazyLock<Vec<Case>> = LazyLock::new(|| {
         let generator = Generator::shared(&GrammarChanges::default(), true)
             .expect("the built-in grammar is valid");
-        let program = |number: u64| {
-            let mode = if number.is_multiple_of(5) { Mode::Scopes } else { Mode::Programs };
-            let settings = Settings { mode, mangle: true, avoid: COMMON, pinned: None };
-            generator.case(FIRST_SEED + number, &settings).ok()
-        };
-        (0..COUNT).filter_map(program).collect()
+        let settings = Settings { mode: Mode::Programs, mangle: true, avoid: COMMON, pinned: None };
+        let all = (FIRST_SEED..).filter_map(|seed| generator.case(seed, &settings).ok());
+        all.filter(|it| it.source.len() <= MAX_BYTES).take(COUNT).collect()
     });
     &PROGRAMS
 }

@@ -1,4 +1,4 @@
-//! The files of a case as outlines, and changes to their text.
+//! A case with its outline, and changes to its text.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -11,14 +11,13 @@ use crate::syntax::{Node, NodeKind, Outline};
 
 pub struct Parsed {
     pub case: Case,
-    outlines: Vec<Outline>,
+    outline: Option<Outline>,
     /// A hash of every name, operator and value in it.
     words: OnceCell<FxHashSet<u64>>,
 }
 
-/// New text for a span of one file. An empty span inserts.
+/// New text for a span. An empty span inserts.
 pub(super) struct Change {
-    pub file: usize,
     pub span: Range<usize>,
     pub text: String,
     /// Orders the changes that start at one place.
@@ -26,58 +25,51 @@ pub(super) struct Change {
 }
 
 impl Change {
-    pub fn replace(file: usize, span: Range<usize>, text: impl Into<String>) -> Self {
-        Self { file, span, text: text.into(), order: u8::MAX }
+    pub fn replace(span: Range<usize>, text: impl Into<String>) -> Self {
+        Self { span, text: text.into(), order: u8::MAX }
     }
 }
 
 impl Parsed {
     /// A case that does not parse has no nodes.
     pub fn new(case: &Case) -> Self {
-        let outlines = Outline::parse(&case.source, case.goal).into_iter().collect();
-        Self { case: case.clone(), outlines, words: OnceCell::new() }
+        let outline = Outline::parse(&case.source, case.goal).ok();
+        Self { case: case.clone(), outline, words: OnceCell::new() }
     }
 
-    pub(super) fn node(&self, file: usize, index: usize) -> Node<'_> {
-        self.outlines[file].node(index)
+    /// The node of an `index` that came from this program.
+    pub(super) fn node(&self, index: usize) -> Node<'_> {
+        self.outline.as_ref().expect("it has nodes").node(index)
     }
 
-    /// Each node, with the number of its file.
-    pub(super) fn nodes(&self) -> impl Iterator<Item = (usize, Node<'_>)> {
-        let files = self.outlines.iter().enumerate();
-        files.flat_map(|(file, outline)| outline.nodes().map(move |node| (file, node)))
+    pub(super) fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.outline.iter().flat_map(Outline::nodes)
     }
 
     pub(super) fn size(&self) -> usize {
-        self.nodes().filter(|(_, node)| !is_wrapper(*node)).count()
+        self.nodes().filter(|node| !is_wrapper(*node)).count()
     }
 
     pub(super) fn has_comments(&self) -> bool {
-        self.outlines.iter().any(|outline| !outline.comments().is_empty())
+        self.outline.iter().any(|outline| !outline.comments().is_empty())
     }
 
     pub(super) fn has_word(&self, word: &str) -> bool {
-        let all = || self.nodes().map(|(_, node)| xxh3_64(node.word().as_bytes())).collect();
+        let all = || self.nodes().map(|node| xxh3_64(node.word().as_bytes())).collect();
         self.words.get_or_init(all).contains(&xxh3_64(word.as_bytes()))
     }
 
     /// A change inside a span that another replaces is left out.
     pub(super) fn changed(&self, mut changes: Vec<Change>) -> Case {
         changes.sort_by_key(|it| (it.span.start, it.order, std::cmp::Reverse(it.span.end)));
-        let text_of = |file: usize| {
-            let (source, mut text, mut copied) = (self.outlines[file].source(), String::new(), 0);
-            for change in changes.iter().filter(|it| it.file == file) {
-                if change.span.start >= copied {
-                    text.extend([&source[copied..change.span.start], &change.text]);
-                    copied = change.span.end;
-                }
+        let (source, mut text, mut copied) = (&self.case.source, String::new(), 0);
+        for change in &changes {
+            if change.span.start >= copied {
+                text.extend([&source[copied..change.span.start], &change.text]);
+                copied = change.span.end;
             }
-            text + &source[copied..]
-        };
-        match changes.is_empty() {
-            true => self.case.clone(),
-            false => self.case.with_source(&text_of(0)),
         }
+        self.case.with_source(&(text + &source[copied..]))
     }
 }
 

@@ -46,7 +46,7 @@ fn a_form_is_held_by_what_has_the_bug_and_not_by_look_alikes() {
         let stored: Form = serde_json::from_value(serde_json::json!(form)).unwrap();
         let pattern = Pattern::new(&witness, &stored);
         for source in holding.iter().chain(look_alikes) {
-            let is_held = pattern.is_in(&Parsed::new(&case(source)));
+            let is_held = !pattern.sites(&Parsed::new(&case(source)), 0, Reach::Form).is_empty();
             assert_eq!(is_held, holding.contains(source), "{source}: {form:?}");
         }
     }
@@ -63,10 +63,9 @@ fn edits_of_generated_programs_parse() {
     for program in &ordinary::programs()[..40] {
         let parsed = Parsed::new(program);
         // The others may clash with a declaration, which running the result shows.
-        for edit in edits::Edit::iter().filter(|it| *it < edits::Edit::Assign) {
-            let nodes = parsed.nodes().filter(|(_, node)| edit.applies_to(*node));
-            let sites =
-                Vec::from_iter(nodes.map(|(file, it)| Site { file, node: it.index(), edit }));
+        for edit in edits::Edit::iter().filter(|it| *it < edits::Edit::Hoist) {
+            let nodes = parsed.nodes().filter(|node| edit.applies_to(*node));
+            let sites = Vec::from_iter(nodes.map(|it| Site { node: it.index(), edit }));
             let edited = parsed.edited(&sites);
             let error = crate::syntax::grammar_error(&edited.source, edited.goal);
             assert_eq!(error, None, "{edit:?}: {}", edited.source);

@@ -34,6 +34,16 @@ pub struct Live {
     pub releases: Vec<(MinifierSpec, bool)>,
 }
 
+impl Live {
+    /// Whether a program that only comes near its form may be this bug. A condition would tell
+    /// exactly, and without a release nothing tells a new bug from this one.
+    pub fn allows_guesses(&self, triager: &Triager) -> bool {
+        self.branches.is_empty()
+            && (MinifierSpec::is_published(&triager.plan.minifier)
+                || self.releases.iter().any(|(_, has_the_bug)| *has_the_bug))
+    }
+}
+
 impl Candidate {
     /// `base` is the build that the user compares this one with.
     pub fn new(

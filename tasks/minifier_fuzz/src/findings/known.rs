@@ -72,7 +72,7 @@ impl<'a> KnownBugs<'a> {
         {
             return Ok(vec![self.catalogue.count_under(triager, same, witness)?]);
         }
-        treatment.apply_stored(triager, &candidates)?;
+        treatment.apply_stored(triager, &candidates, false)?;
 
         let (mut met, mut avoided) = (Vec::new(), Vec::<Arc<Candidate>>::new());
         let mut is_cured = false;
@@ -92,7 +92,9 @@ impl<'a> KnownBugs<'a> {
             met.extend_from_slice(others);
             let was_avoided = avoided.iter().any(|it| Arc::ptr_eq(it, main));
             let one = std::slice::from_ref(main);
-            if treatment.apply_stored(triager, one)? || treatment.apply_by_guess(triager, main)? {
+            if treatment.apply_stored(triager, one, false)?
+                || treatment.apply_by_guess(triager, main)?
+            {
                 continue;
             }
             // The reduction slid into a bug that is not this program's.
@@ -158,7 +160,7 @@ impl<'a> KnownBugs<'a> {
         }
         let is_other = |triager: &mut Triager, case: &Case, failure: &Failure| {
             let mut treatment = Treatment::new(case, failure, triager.trial(case, failure))?;
-            treatment.apply_stored(triager, avoided)?;
+            treatment.apply_stored(triager, avoided, true)?;
             anyhow::Ok(!treatment.passes())
         };
         let shipped = std::cell::RefCell::new(triager.under(triager.plan.clone()));
@@ -234,7 +236,6 @@ impl<'a> KnownBugs<'a> {
     }
 
     /// Whether `witness`, which fails on this build, is the bug of `finding`.
-    #[expect(dead_code, reason = "replay is about to ask this")]
     pub fn is_bug_of(triager: &mut Triager, finding: &Finding, witness: &Witness) -> Result<bool> {
         let (shared, mut candidates) = (Arc::new(finding.clone()), Vec::new());
         for own in finding.witnesses() {
@@ -295,7 +296,7 @@ fn cure_among(
         return Ok(None);
     }
     let mut treatment = Treatment::new(case, failure, triager.trial(case, failure))?;
-    treatment.apply_stored(triager, candidates)?;
+    treatment.apply_stored(triager, candidates, true)?;
     Ok(treatment.passes().then(|| Arc::clone(&treatment.steps[0].candidate)))
 }
 

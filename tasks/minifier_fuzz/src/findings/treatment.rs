@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::candidate::{Candidate, Live, on};
 use crate::case::Case;
-use crate::cure::{Parsed, Reach, Site};
+use crate::cure::{Parsed, Pattern, Reach, Site};
 use crate::minifier::{Branch, MinifierSpec};
 use crate::reduce::in_chunks;
 use crate::triage::{Triager, Trial, Witness};
@@ -24,6 +24,12 @@ pub struct Step {
     sites: Vec<Site>,
     /// The program only reduced to the form, so what this edit cures has yet to be looked at.
     pub is_guess: bool,
+}
+
+impl Step {
+    fn of(candidate: &Arc<Candidate>, sites: Vec<Site>) -> Self {
+        Self { candidate: Arc::clone(candidate), forced: None, sites, is_guess: false }
+    }
 }
 
 pub struct Treatment {
@@ -87,14 +93,34 @@ impl Treatment {
         Ok(is_better(&verdict, &self.now).then_some(verdict))
     }
 
-    /// Applies the cures of `candidates` that help: one that is enough, or else each in turn.
+    /// Applies the cures of `candidates` that help. Cores come last, as two bugs may share one.
     pub fn apply_stored(
         &mut self,
         triager: &mut Triager,
         candidates: &[Arc<Candidate>],
+        is_reduced: bool,
     ) -> Result<bool> {
+        let mut helped = self.apply(triager, self.exact_steps(triager, candidates)?)?;
+        if !self.passes() {
+            let mut steps = Vec::new();
+            for candidate in candidates {
+                let is_wanted = |it: &Pattern, number| is_reduced || !it.is_of_a_value(number);
+                let cores = self.edit_steps(candidate, Reach::Core, is_wanted);
+                if !cores.is_empty()
+                    && candidate.live(triager)?.is_some_and(|it| it.allows_guesses(triager))
+                {
+                    steps.extend(cores.into_iter().map(|(_, step)| step));
+                }
+            }
+            helped |= self.apply(triager, steps)?;
+        }
+        Ok(helped)
+    }
+
+    /// Takes one of `steps` that is enough, or else each that helps.
+    fn apply(&mut self, triager: &mut Triager, steps: Vec<Step>) -> Result<bool> {
         let mut helpful = Vec::new();
-        for step in self.steps_that_apply(triager, candidates)? {
+        for step in steps {
             let Some(verdict) = self.with(&step)? else { continue };
             // Asked last, since a candidate's first time costs most.
             if !self.may_take(triager, &step)? {
@@ -122,33 +148,37 @@ impl Treatment {
     }
 
     /// Every candidate's best cure comes before any one's second best.
-    fn steps_that_apply(
-        &self,
-        triager: &Triager,
-        candidates: &[Arc<Candidate>],
-    ) -> Result<Vec<Step>> {
+    fn exact_steps(&self, triager: &Triager, candidates: &[Arc<Candidate>]) -> Result<Vec<Step>> {
         let wants_branches = candidates.iter().any(|it| !it.branches.is_empty());
         let taken = if wants_branches { triager.branches(&self.program.case)? } else { vec![] };
         let (taken, mut ranked) = (BTreeSet::from_iter(taken), Vec::new());
         for candidate in candidates {
-            let step = |forced, sites| Step {
-                candidate: Arc::clone(candidate),
-                forced,
-                sites,
-                is_guess: false,
-            };
+            let step = |branch| Step { forced: Some(branch), ..Step::of(candidate, Vec::new()) };
             let branches = candidate.branches.iter().enumerate();
             let met = branches.filter(|(_, it)| taken.contains(&it.opposite()));
-            ranked.extend(met.map(|(rank, it)| (rank, step(Some(*it), Vec::new()))));
-            let pattern = candidate.pattern.iter().find(|it| it.may_be_in(&self.program));
-            let Some(pattern) = pattern else { continue };
-            let edits =
-                (0..pattern.edit_count()).map(|it| pattern.sites(&self.program, it, Reach::Form));
-            let held = edits.take_while(|sites| !sites.is_empty()).enumerate();
-            ranked.extend(held.map(|(rank, sites)| (rank, step(None, sites))));
+            ranked.extend(met.map(|(rank, it)| (rank, step(*it))));
+            ranked.extend(
+                self.edit_steps(candidate, Reach::Form, |it, _| it.is_telling_in(&self.program)),
+            );
         }
         ranked.sort_by_key(|(rank, it)| (it.candidate.is_carried, *rank));
         Ok(ranked.into_iter().map(|(_, step)| step).collect())
+    }
+
+    /// A step for each edit of `candidate` that `is_wanted` and has a place, with the edit's number.
+    fn edit_steps(
+        &self,
+        candidate: &Arc<Candidate>,
+        reach: Reach,
+        is_wanted: impl Fn(&Pattern, usize) -> bool,
+    ) -> Vec<(usize, Step)> {
+        let Some(pattern) = candidate.pattern.as_ref().filter(|it| it.suits(&self.program)) else {
+            return Vec::new();
+        };
+        let numbers = (0..pattern.edit_count()).filter(|it| is_wanted(pattern, *it));
+        let steps =
+            numbers.map(|it| (it, Step::of(candidate, pattern.sites(&self.program, it, reach))));
+        steps.filter(|(_, step)| !step.sites.is_empty()).collect()
     }
 
     /// Whether the cure works for its own witness here, and no release tells that from the program.
@@ -204,16 +234,15 @@ impl Treatment {
         let (Some(live), Some(pattern)) = (candidate.live(triager)?, &candidate.pattern) else {
             return Ok(false);
         };
-        // Reduction respells values, which can turn one bug into another. A release would tell.
-        let is_vouched_for = MinifierSpec::is_published(&triager.plan.minifier)
-            || live.releases.iter().any(|(_, has_the_bug)| *has_the_bug)
-            || pattern.has_words_in(&self.program);
-        if !is_vouched_for || !live.branches.is_empty() || self.is_separated(triager, live)? {
+        // Reduction respells values, which can turn one bug into another.
+        let is_as_written = live.branches.is_empty() && pattern.has_values_in(&self.program);
+        if !(is_as_written || live.allows_guesses(triager)) || self.is_separated(triager, live)? {
             return Ok(false);
         }
-        let guess =
-            |sites| Step { candidate: Arc::clone(candidate), forced: None, sites, is_guess: true };
-        for reach in [Reach::Form, Reach::Role, Reach::Anywhere] {
+        let guess = |sites| Step { is_guess: true, ..Step::of(candidate, sites) };
+        let reaches = [Reach::Form, Reach::Core, Reach::Role, Reach::Anywhere];
+        for &reach in if pattern.has_names_in(&self.program) { &reaches[..] } else { &reaches[..2] }
+        {
             for &number in &live.edits {
                 let (all, mut runs) = (pattern.sites(&self.program, number, reach), 0);
                 let harmless = guess(self.harmless(&all, &mut runs)?);

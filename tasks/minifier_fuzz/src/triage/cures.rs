@@ -135,13 +135,18 @@ impl Trial {
     /// Whether `edited` does what the program does, so that its passing speaks for all of that.
     pub fn is_alike(&self, edited: &Case) -> Result<bool> {
         let judge = &self.triager.judge;
-        let v8 = judge.v8.as_ref().filter(|_| self.config.v8_use == V8Use::Only);
-        let run = |case: &Case| v8.unwrap_or(&judge.quickjs).run(case, &case.source, self.config);
+        let quickjs = Some(&judge.quickjs)
+            .filter(|_| self.config.v8_use != V8Use::Only || judge.v8.is_none());
         let shown = |it: Trace| (it.log, it.ending, it.bindings);
-        Ok(match (run(&self.case)?, run(edited)?) {
-            (Run::Finished(before), Run::Finished(after)) => shown(before) == shown(after),
-            (before, after) => std::mem::discriminant(&before) == std::mem::discriminant(&after),
-        })
+        for engine in quickjs.into_iter().chain(&judge.v8) {
+            let run = |case: &Case| engine.run(case, &case.source, self.config);
+            if let Run::Finished(before) = run(&self.case)? {
+                let Run::Finished(after) = run(edited)? else { return Ok(false) };
+                return Ok(shown(after) == shown(before));
+            }
+        }
+        // A fault that needs no run may be in a program that never ends.
+        Ok(!self.failure.kind.is_behaviour())
     }
 
     /// `None` if this minifier's source is not at hand.

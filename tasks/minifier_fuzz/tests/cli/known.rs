@@ -18,8 +18,8 @@ fn accept(sandbox: &Sandbox, file: &str, flags: &str) -> String {
 fn a_known_finding_hides_no_look_alike_on_another_build() {
     let (old, new) = ("s/+.a./1/", "s/+.7./8/");
     let sandbox = Sandbox::with(&[
-        ("a.js", "console.log(+'a');"),
-        ("b.js", "console.log(+'7');"),
+        ("a.js", "console.log(+\"a\");"),
+        ("b.js", "console.log(+\"7\");"),
         ("build.sh", &format!("sed {old}")),
     ]);
     let known = accept(&sandbox, "a.js", BUILD);
@@ -28,16 +28,98 @@ fn a_known_finding_hides_no_look_alike_on_another_build() {
         column(&sandbox.json(&format!("check a.js {BUILD}"), 0)["findings"], "id"),
         [&known]
     );
-    assert_eq!(
-        column(&sandbox.json(&format!("check b.js {BUILD}"), 1)["findings"], "id"),
-        [format!("{known}-2")]
-    );
+    let found = &sandbox.json(&format!("check b.js {BUILD}"), 1)["findings"];
+    assert_eq!(column(found, "source"), ["console.log(+\"7\");\n"]);
 
     // Nor does it hide one that a shard found without knowing it.
     sandbox.write("build.sh", format!("sed {new}"));
     sandbox.json(&format!("--corpus b.js {BUILD} --out shard"), 1);
-    std::fs::remove_dir_all(sandbox.path(&format!("findings/{known}-2"))).unwrap();
+    std::fs::remove_dir_all(sandbox.path(&format!("findings/{}", column(found, "id")[0]))).unwrap();
     assert_eq!(column(&sandbox.json("merge shard", 1)["findings"], "status"), ["new"]);
+}
+
+#[test]
+fn a_known_bug_hides_no_second_one_in_the_same_program() {
+    let (first, second) = ("console.log(Math.cbrt(-1));", "console.log(parseFloat('1_0'));");
+    let sandbox = Sandbox::with(&[
+        ("known.js", first),
+        ("both.js", &format!("{first} {second}")),
+        ("swapped.js", &format!("{second} {first}")),
+        ("one-line.js", "console.log(Math.cbrt(-8), parseFloat('1_0'));"),
+        (
+            "through-variables.js",
+            "const n = -8, s = '1_0'; console.log(Math.cbrt(n), parseFloat(s));",
+        ),
+        ("twice.js", "const n = -8; console.log(Math.cbrt(n)); console.log(Math.cbrt(-27));"),
+    ]);
+    let known = accept(&sandbox, "known.js", "");
+    assert_eq!(column(&sandbox.json("check twice.js", 0)["findings"], "id"), [&known]);
+    let found =
+        &sandbox.json("check both.js swapped.js one-line.js through-variables.js", 1)["findings"];
+    assert_eq!(column(found, "status"), ["new", "accepted"]);
+    assert_eq!([&found[0]["count"], &found[1]["count"]], [4, 4]);
+    assert!(column(found, "source")[0].contains("parseFloat"));
+}
+
+#[test]
+fn a_new_bug_in_a_file_that_a_command_reads_is_new() {
+    let sandbox = Sandbox::with(&[
+        ("a.js", "console.log(+'a');"),
+        ("b.js", "console.log(+'a', +'bb');"),
+        ("build.sh", "sed -f rules"),
+        ("rules", "s/+.a./1/"),
+    ]);
+    accept(&sandbox, "a.js", BUILD);
+    sandbox.json(&format!("check b.js {BUILD}"), 0);
+    sandbox.write("rules", "s/+.a./1/;s/+.bb./2/");
+    let found = &sandbox.json(&format!("check b.js {BUILD}"), 1)["findings"];
+    assert!(column(found, "source")[0].contains("bb"), "{found:#}");
+}
+
+#[test]
+fn accepting_a_bug_that_nothing_cures_accepts_only_its_programs() {
+    let sandbox = Sandbox::with(&[
+        ("a.js", "console.log(1);"),
+        ("b.js", "console.log(2);"),
+        ("build.sh", "cat; echo ';console.log(0)'"),
+    ]);
+    accept(&sandbox, "a.js", BUILD);
+    sandbox.json(&format!("check a.js {BUILD}"), 0);
+    sandbox.json(&format!("check b.js {BUILD}"), 1);
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn a_condition_joins_and_places_a_bug_and_survives_moved_lines() {
+    let sandbox = Sandbox::with(&[
+        ("a.js", "console.log(typeof [console.log(1)]);"),
+        ("b.js", "var a = 0; console.log(typeof { x: a++ }, a);"),
+    ]);
+    sandbox.json("check a.js --minifier terser@5.51.4", 0);
+    let installed = installed_terser();
+    let terser = std::fs::read_to_string(installed.join("dist/bundle.min.js")).unwrap();
+    let guard = "&& !e.has_side_effects(compressor)";
+    assert_eq!(terser.matches(guard).count(), 1);
+    let plant = |text: String| sandbox.write("head/index.js", text.replace(guard, ""));
+    plant(terser.clone());
+    sandbox.write("head/package.json", "{}");
+    std::os::unix::fs::symlink(installed.parent().unwrap(), sandbox.path("head/node_modules"))
+        .unwrap();
+
+    let found = &sandbox.json("check a.js b.js --minifier terser@./head -j1", 1)["findings"];
+    assert_eq!((found.as_array().unwrap().len(), &found[0]["count"]), (1, &json!(2)), "{found:#}");
+    let line = terser[..terser.find(guard).unwrap()].lines().count() as u64;
+    let places = found[0]["blame"]["places"].as_array().unwrap();
+    assert!(
+        places.iter().take(3).any(|it| it["line"].as_u64().unwrap().abs_diff(line) < 10),
+        "{places:#?}"
+    );
+    let id = found[0]["id"].as_str().unwrap();
+    assert!(sandbox.read(&format!("findings/{id}/issue.md")).contains("goes the other way"));
+
+    sandbox.json(&format!("mark {id} accepted"), 0);
+    plant(format!("\n\n\n{terser}"));
+    sandbox.json("check b.js --minifier terser@./head -j1", 0);
 }
 
 #[test]
@@ -135,48 +217,10 @@ fn a_timed_diff_varies_the_cases_whose_output_changed() {
     );
 }
 
-/// The package `terser`, with `patch` applied to the output that it gives under `options`.
-fn patched_terser(sandbox: &Sandbox, folder: &str, patch: &str) {
+fn installed_terser() -> std::path::PathBuf {
     let cache = dirs::cache_dir().unwrap().join("minifier_fuzz");
     let cache = std::env::var_os("MINIFIER_FUZZ_CACHE").map_or(cache, Into::into);
-    let real = json!(cache.join("terser@5.51.4/node_modules/terser"));
-    sandbox.write(&format!("{folder}/package.json"), r#"{"version": "5.51.4", "main": "main.js"}"#);
-    let main = format!(
-        "exports.minify = async (source, options) => {{
-           const {{ code }} = await require({real}).minify(source, options);
-           return {{ code: {patch} }};
-         }};"
-    );
-    sandbox.write(&format!("{folder}/main.js"), main);
-}
-
-#[test]
-#[ignore = "needs Node.js and npm"]
-fn one_regression_is_one_finding_under_its_switch() {
-    let sandbox = Sandbox::with(&[
-        ("in/a.js", "console.log(-0);"),
-        ("in/b.js", "console.log(1n);"),
-        ("in/c.js", "console.log(typeof missing, /a/);"),
-    ]);
-    sandbox.json("check in/a.js --minifier terser@5.51.4", 0);
-    let off =
-        |name| format!("!options.compress || options.compress.{name} === false ? code : code");
-    let patch = format!(
-        "(code => {}.replace('/a/', '0'))({}.replace('-0', '0').replace('1n', '1'))",
-        off("loops"),
-        off("booleans")
-    );
-    patched_terser(&sandbox, "head", &patch);
-    let findings = &sandbox.json("diff terser@5.51.4 terser@./head --corpus in -j1", 1)["findings"];
-    let mut blamed = Vec::from_iter(
-        findings
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| json!([it["blame"]["options"], it["count"]]).to_string()),
-    );
-    blamed.sort();
-    assert_eq!(blamed, [r#"[["booleans"],2]"#, r#"[["loops"],1]"#]);
+    cache.join("terser@5.51.4/node_modules/terser")
 }
 
 #[test]
@@ -189,7 +233,7 @@ fn a_lost_reference_error_is_fixed_once_it_is_thrown_again() {
 }
 
 #[test]
-fn recognising_known_bugs_early_changes_no_count() {
+fn what_a_run_has_stored_is_known_to_the_next() {
     let sandbox = Sandbox::with(&[]);
     let run = |status| sandbox.json("--scopes --mangle --seeds 0..400", status);
     let reduced_in_full = run(1);

@@ -1,7 +1,7 @@
 //! A workspace assembled from oxc's released crates, with a switch around each guard.
 //!
-//! A planted guard is not evaluated at all, and the branch on its switch runs exactly when the
-//! code before it does. So coverage tells no more than if the guard had been deleted.
+//! A planted guard is not evaluated at all, and its switch is no condition that the tool can force.
+//! So the tool has no more to go by than if the guard had been deleted.
 
 use std::fs;
 use std::ops::Range;
@@ -88,12 +88,11 @@ fn add_switches(file: &str, text: &str, guards: &mut Vec<Guard>) -> String {
     Search { file, function: None, guards }.visit_file(&syn::parse_file(text).unwrap());
     let mut before = vec![String::new(); text.len() + 1];
     for (number, Guard { bytes, when_planted, .. }) in guards.iter().enumerate().skip(first) {
-        let (not, operator) = if *when_planted { ("", "||") } else { ("!", "&&") };
         before[bytes.start] += &format!(
-            "({not}::planted::is_planted({number}) {operator} \
-             ::planted::note({number}, {when_planted}, "
+            "(match ::planted::is_planted({number}) {{ true => {when_planted}, \
+             false => ::planted::note({number}, {when_planted}, "
         );
-        before[bytes.end] += "))";
+        before[bytes.end] += ") })";
     }
     text.char_indices().map(|(at, character)| format!("{}{character}", before[at])).collect()
 }

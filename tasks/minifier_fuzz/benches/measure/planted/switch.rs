@@ -1,5 +1,5 @@
 //! Says which guards of oxc are planted. This is a crate of its own in the mutated workspace,
-//! so it has no coverage.
+//! so it gets no switches.
 
 use std::fs::File;
 use std::io::Write;

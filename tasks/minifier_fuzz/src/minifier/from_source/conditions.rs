@@ -9,8 +9,13 @@ use syn::{BinOp, Expr, Pat, ReturnType, Stmt};
 
 use crate::minifier::Condition;
 
-/// Goes at the end of a crate's root. The worker defines the function.
-pub const DECLARATION: &str = "\nunsafe extern \"Rust\" { pub(crate) safe fn forceable(condition: u32, value: bool) -> bool; }\n";
+/// Goes at the end of a crate's root. The worker defines the functions.
+pub const DECLARATION: &str = r#"
+unsafe extern "Rust" {
+    pub(crate) safe fn forceable(condition: u32, value: bool) -> bool;
+    pub(crate) safe fn is_forced(condition: u32, value: bool) -> bool;
+}
+"#;
 
 /// Numbers the conditions from `first`. Lines stay. `None` if `source` does not parse.
 pub fn add_switches(file: &str, source: &str, first: u32) -> Option<(String, Vec<Condition>)> {
@@ -50,7 +55,7 @@ impl Search<'_> {
     fn add(&mut self, answer: &Expr) {
         match answer {
             Expr::Binary(it) if matches!(it.op, BinOp::And(_) | BinOp::Or(_)) => {}
-            Expr::Lit(_) | Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => {}
+            Expr::Let(_) | Expr::Lit(_) | Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => {}
             Expr::Macro(it) if !it.mac.path.is_ident("matches") => {}
             Expr::Paren(it) => self.add(&it.expr),
             Expr::Block(it) => self.add_last(&it.block),
@@ -59,17 +64,27 @@ impl Search<'_> {
                 self.add_last(&it.then_branch);
                 it.else_branch.iter().for_each(|(_, other)| self.add(other));
             }
-            // A pattern cannot be made to match, but it can be made not to.
-            Expr::Let(it) => {
-                if let Some((call, bytes)) = self.note(it) {
-                    self.insertions.push((bytes.end, format!(" && {call}true)")));
-                }
-            }
             _ => {
                 if let Some((call, bytes)) = self.note(answer) {
                     self.insertions.extend([(bytes.start, call), (bytes.end, ")".to_owned())]);
                 }
             }
+        }
+    }
+
+    /// A pattern cannot be made to match, but it can be passed over. That is asked first, since
+    /// matching may move a value that the code after it needs.
+    fn add_patterns(&mut self, test: &Expr, body: &syn::Block) {
+        if let Expr::Binary(both) = test {
+            self.add_patterns(&both.left, body);
+            self.add_patterns(&both.right, body);
+        } else if let Expr::Let(pattern) = test
+            && let Some((call, bytes)) = self.note(pattern)
+        {
+            let question = call.replace("forceable", "is_forced");
+            self.insertions.push((bytes.start, format!("!{question}false) && ")));
+            let inside = body.brace_token.span.open().byte_range().end;
+            self.insertions.push((inside, format!("{call}true);")));
         }
     }
 
@@ -135,6 +150,7 @@ impl Visit<'_> for Search<'_> {
     }
 
     fn visit_expr_if(&mut self, branch: &syn::ExprIf) {
+        self.add_patterns(&branch.cond, &branch.then_branch);
         self.add(&branch.cond);
         visit::visit_expr_if(self, branch);
     }
