@@ -24,12 +24,14 @@ macro_rules! embed {
 }
 
 pub fn built_in() -> Vec<GrammarFile> {
+    // Their order decides which program a seed gives.
     let files = embed!(
-        algebra aliases annotations assumptions asynchrony builtins calls classes compiled
-        conditions control conversions corners dataflow declarations effects everyday folding
-        functions graphs heads helpers hiding identity idioms inlining literals modules near_misses objects
-        patterns positions printing proposals receivers references shadowing sharing surroundings
-        tables twins units values
+        algebra indirect_writes annotations assumptions asynchrony builtins small_functions classes
+        compiled_helpers conditions control conversions overlooked_parts dataflow declarations
+        effects helper_bodies folding functions graphs header_scopes helpers buried_effects
+        object_identity compiled_idioms inlining literals modules near_misses objects patterns
+        expression_positions printing proposals write_only_objects references shadowing
+        shared_variables enclosing_function probe_lists near_duplicates top_level values
     );
     files.map(|(name, text)| GrammarFile { name: name.to_owned(), text: text.to_owned() }).into()
 }
