@@ -16,6 +16,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("grouping", triage::grouping),
     ("planted-oxc", planted::oxc::measure),
     ("planted-terser", planted::terser::measure),
+    ("planted-rewrites", planted::terser::measure_rewrites),
 ];
 
 fn main() {

@@ -84,6 +84,7 @@ fn diff_minifiers(
     let Changes { cases, unreadable, changed, skipped, .. } = changes;
     let has_run = |it: &ChangedCondition| it.was_true || it.was_false;
     let doubts = [
+        (changes.not_reached > 0, "the time was up before every witness and changed test had run"),
         (
             !changes.conditions.is_empty() && !changes.conditions.iter().any(has_run),
             "the change touched conditions, and no case ran any of them",

@@ -145,6 +145,10 @@ pub fn control(site: &mut Site) {
     let (test, body) = (text(Role::Test), text(Role::Body));
     let templates: Vec<std::string::String> = match (node.kind(), node.child(Role::Value)) {
         (If, _) => {
+            // What holds for a value that is only tested may not hold once it is used.
+            if site.program.mutator.is_snippet {
+                site.replace_statement(node, &format!("console.log(({test}));"));
+            }
             let (then, otherwise) = (text(Role::Then), text(Role::Else));
             vec![
                 format!("if ({test}) {{ {otherwise} }} else {{ {then} }}"),

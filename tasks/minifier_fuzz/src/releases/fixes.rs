@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 
-use crate::case::Case;
-use crate::cure::{Experiments, Parsed, Pattern, Reach};
-use crate::findings::{Finding, KnownBugs};
+use crate::cure::{Parsed, Pattern, Reach};
+use crate::findings::Finding;
 use crate::minifier::{Family, MinifierSpec};
 use crate::mutate::Mutator;
 use crate::process::interrupted;
@@ -15,8 +14,6 @@ use crate::verdict::{Verdict, is_wrong};
 const STACKS: u64 = 300;
 /// A command is started for each program.
 const MOST_RELATIVES_FOR_A_COMMAND: u64 = 500;
-/// Each costs a search for cures on the release that has the bug.
-const MOST_RELATIVES_DIAGNOSED: usize = 60;
 
 pub enum Fix {
     /// The bug came with a later release.
@@ -65,7 +62,12 @@ pub fn assess(
         .and_then(|it| MinifierSpec::release(witness.family, &it).ok());
     let buggy =
         is_local.then(|| followed.cloned().or_else(|| release(finding.newest_failing()))).flatten();
-    let mut search = Search { finding, buggy, later, diagnosed: 0 };
+    let mut search = Search { witness: witness.clone(), buggy, later };
+    if let Some(buggy) = &search.buggy
+        && witness.cure.as_ref().is_none_or(|it| it.conditions.is_none())
+    {
+        search.witness = triager.on(buggy)?.diagnose_again(witness)?;
+    }
     for variant in &finding.variants {
         let again = triager.replay(variant, false)?;
         if let Some(again) = again
@@ -95,24 +97,24 @@ pub fn fails_on(triager: &Triager, other: &MinifierSpec, witness: &Witness) -> R
     Ok(triager.on(other)?.replay(witness, false)?.verdict.failure().is_some())
 }
 
-struct Search<'a> {
-    finding: &'a Finding,
+struct Search {
+    /// The finding's main witness, with its cure.
+    witness: Witness,
     /// A release that has the bug, and one that is recorded as its fix.
     buggy: Option<MinifierSpec>,
     later: Option<MinifierSpec>,
-    diagnosed: usize,
 }
 
-impl Search<'_> {
+impl Search {
     /// The first mutation of a witness that still fails for the finding's cause.
-    fn failing_relative(&mut self, triager: &Triager) -> Result<Option<Witness>> {
+    fn failing_relative(&self, triager: &Triager) -> Result<Option<Witness>> {
         let mut plan = Plan {
             origin: Origin::Tests(Default::default()),
             edits: false,
             ..triager.plan.clone()
         };
-        let case = plan.adopt(&self.finding.witness);
-        if case.package.is_some() || !self.finding.witness.failure.kind.is_of_the_text() {
+        let case = plan.adopt(&self.witness);
+        if case.package.is_some() || !self.witness.failure.kind.is_of_the_text() {
             return Ok(None);
         }
         let variations = Mutator { avoid: plan.avoided(), ..Mutator::default() }.variations(&case);
@@ -123,8 +125,8 @@ impl Search<'_> {
         let stacks =
             (variations.single_edits()..most).take(STACKS as usize).map(|it| variations.get(it));
         for relative in singles.chain(stacks).take_while(|_| !interrupted()) {
-            if let Some(failing) = triager.examine(relative, &self.finding.id)?.witness
-                && self.has_the_cause(&mut triager, &failing)?
+            if let Some(failing) = triager.examine(relative, &self.witness.origin)?.witness
+                && self.has_the_cause(&triager, &failing)?
                 && !self.outlives_the_real_fix(&triager, &failing)?
             {
                 return Ok(Some(failing));
@@ -139,42 +141,36 @@ impl Search<'_> {
     }
 
     /// Whether the finding's cure makes it pass: on this build, or on the one that had the bug.
-    fn has_the_cause(&mut self, triager: &mut Triager, failing: &Witness) -> Result<bool> {
-        let Some(buggy) = &self.buggy else { return is_cured(triager, self.finding, failing) };
+    fn has_the_cause(&self, triager: &Triager, failing: &Witness) -> Result<bool> {
+        let Some(buggy) = &self.buggy else { return self.cures(triager, failing) };
         let mut there = triager.on(buggy)?;
         let Some(before) = there.replay(failing, false)?.witness else { return Ok(false) };
-        self.diagnosed += 1;
-        Ok(is_cured(triager, self.finding, failing)?
-            || self.diagnosed <= MOST_RELATIVES_DIAGNOSED
-                && KnownBugs::is_bug_of(&mut there, self.finding, &before)?)
+        Ok(self.cures(triager, failing)? || self.cures(&there, &before)?)
     }
-}
 
-/// Tries the stored cures as they are, since the witness that would vouch for them now passes.
-fn is_cured(
-    triager: &Triager,
-    finding: &Finding,
-    Witness { case, failure, .. }: &Witness,
-) -> Result<bool> {
-    let (mut trial, parsed, switches) =
-        (triager.trial(case, failure), Parsed::new(case), triager.switches()?);
-    for own in finding.witnesses() {
-        let Some(cure) = &own.cure else { continue };
+    /// One forced condition is enough. Of the edits every one must work, since a single one may
+    /// well cure another bug in the very part that the mutation brought in.
+    fn cures(&self, triager: &Triager, Witness { case, failure, .. }: &Witness) -> Result<bool> {
+        let Some(cure) = &self.witness.cure else { return Ok(false) };
+        let (mut trial, switches) = (triager.trial(case, failure), triager.switches()?);
         let conditions = cure.conditions.iter().flatten();
         for branch in conditions.flat_map(|forced| switches.iter().flat_map(|it| it.find(forced))) {
             if trial.ask(case, &[branch])? == Verdict::Equivalent {
                 return Ok(true);
             }
         }
-        let Some(pattern) = cure.form.as_ref().map(|form| Pattern::new(&own.case, form)) else {
-            continue;
-        };
+        let Some(form) = &cure.form else { return Ok(false) };
+        let (pattern, parsed) = (Pattern::new(&self.witness.case, form), Parsed::new(case));
+        let mut worked = 0;
         for number in 0..pattern.edit_count() {
-            let edited: Case = parsed.edited(&pattern.sites(&parsed, number, Reach::Form));
-            if edited != *case && trial.is_cured(&edited)? {
-                return Ok(true);
+            let edited = parsed.edited(&pattern.sites(&parsed, number, Reach::Form));
+            if edited != *case && trial.is_alike(&edited)? {
+                if trial.ask(&edited, &[])? != Verdict::Equivalent {
+                    return Ok(false);
+                }
+                worked += 1;
             }
         }
+        Ok(worked >= pattern.edit_count().clamp(1, 2))
     }
-    Ok(false)
 }

@@ -1,4 +1,4 @@
-//! `bisect`, `history`, `diff` and `replay` on published releases of oxc.
+//! `bisect`, `history`, `diff` and `replay` on releases of oxc, and on changes to a local build.
 
 use serde_json::json;
 
@@ -74,4 +74,110 @@ fn history_and_diff_name_the_release_that_fixed_each_bug() {
     let changes = sandbox.json("diff oxc@0.144.0 oxc@0.146.0 --corpus in", 0);
     assert_eq!(changes["newly_fixed"], json!(["power.js"]));
     assert_eq!(changes["identical"], 1);
+}
+
+#[test]
+fn a_text_only_test_becomes_a_program_and_its_witness_runs_by_itself() {
+    let sandbox =
+        Sandbox::with(&[("tests/fold.rs", r#"test("x = text.charAt(at)", "x = text[at]");"#)]);
+    sandbox.write("build.sh", r"sed -E 's/\.charAt\((\w+)\)/[\1]/'");
+    assert_eq!(
+        sandbox.json("--tests tests --minifier cmd:cat --engine quickjs", 0)["equivalent"],
+        4
+    );
+    let found =
+        sandbox.json("--tests tests --seed 0 --minifier 'cmd:sh build.sh' --engine quickjs", 1);
+    sandbox.write("alone.js", column(&found["findings"], "source")[0]);
+    let alone =
+        "check alone.js --minifier 'cmd:sh build.sh' --engine quickjs --no-shrink --out alone";
+    assert_eq!(sandbox.json(alone, 1)["failed"], 1);
+    sandbox.run("--tests build.sh").assert_error(2, "found no tests");
+}
+
+#[test]
+fn diff_runs_the_stored_witnesses_before_any_seed() {
+    let sandbox = Sandbox::with(&[("a.js", "console.log(Math.hypot(41, 43));")]);
+    let head = "'cmd:sed s/hypot.41,/max(41,/'";
+    let found = sandbox.json(&format!("check a.js --minifier {head} --engine quickjs"), 1);
+    let changes = sandbox.json(&format!("diff cmd:cat {head} --time 1s -j1 --engine quickjs"), 1);
+    let id = column(&found["findings"], "id")[0];
+    assert_eq!(changes["newly_broken"][0], format!("the witness of {id}"));
+}
+
+/// A checkout of a minifier that does only what `body` says, with one test for each of `inputs`.
+fn checkout(sandbox: &Sandbox, folder: &str, body: &str, inputs: &[&str]) {
+    sandbox.write(&format!("{folder}/package.json"), "{}");
+    let code = format!(
+        "exports.minify = async (code) => {{\nif (code == null) throw 0;\n{body}\nreturn {{ code }};\n}};"
+    );
+    sandbox.write(&format!("{folder}/index.js"), code);
+    let cases =
+        inputs.iter().enumerate().map(|(at, it)| format!("case{at}: {{ input: {{ {it} }} }}\n"));
+    sandbox.write(&format!("{folder}/test/compress/all.js"), String::from_iter(cases));
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn diff_runs_the_test_of_a_new_rewrite_and_says_which_changed_conditions_ran() {
+    let sandbox = Sandbox::new();
+    checkout(&sandbox, "base", "", &["f();"]);
+    let rewrite = r#"if (code.includes("Math.imul(")) code = code.replace(/Math\.imul\((\w+), 77\)/, "($1 * 77)");"#;
+    checkout(&sandbox, "head", rewrite, &["f();", "x = Math.imul(a, 77);"]);
+    // A slow machine needs longer to get past the stored witnesses.
+    let run = |seconds| {
+        sandbox.run(&format!(
+            "diff terser@./base terser@./head --time {seconds}s -j1 --engine quickjs --json"
+        ))
+    };
+    let changes =
+        [3, 20, 200].into_iter().map(run).find(|it| it.status != Some(3)).unwrap().json(1);
+    assert!(
+        changes["newly_broken"].to_string().contains("test/compress/all.js:case1"),
+        "{changes}"
+    );
+    assert_eq!(changes["conditions"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        [&changes["conditions"][0]["was_true"], &changes["conditions"][0]["was_false"]],
+        [true, true]
+    );
+    assert_eq!(changes["findings"][0]["blame"]["places"][0]["line"], 3);
+
+    checkout(&sandbox, "idle", "function unused(node) { if (node.isRare) return 1; }", &["f();"]);
+    let outcome = sandbox.run("diff terser@./base terser@./idle --seeds 0..3 --engine quickjs");
+    assert!(outcome.stderr.contains("no case ran any of them"), "{outcome:#?}");
+    assert!(outcome.text(3).contains("never ran: index.js:3 node.isRare"));
+}
+
+#[test]
+fn replay_tells_an_incomplete_fix_from_a_whole_one() {
+    let sandbox = Sandbox::with(&[("a.js", "console.log(0 + \"\");")]);
+    let drop_for = |digits: &str| {
+        sandbox.write("build.sh", format!(r#"sed -E 's/([{digits}]\)?) \+ ""/\1/'"#))
+    };
+    let flags = "--minifier 'cmd:sh build.sh' --engine quickjs";
+    drop_for("0-9");
+    sandbox.json(&format!("check a.js {flags}"), 1);
+    drop_for("1-9");
+    let result = &sandbox.json(&format!("replay {flags}"), 1)["results"][0];
+    assert_eq!(result["outcome"], "incomplete fix");
+    assert!(result["program"].as_str().unwrap().contains(" + \"\""), "{result}");
+    // Another bug beside the witness is not this fix's fault.
+    sandbox.write("build.sh", "sed s/null/0/");
+    assert_eq!(
+        column(&sandbox.json(&format!("replay {flags}"), 0)["results"], "outcome"),
+        ["fixed"]
+    );
+}
+
+#[test]
+fn replay_says_when_a_bug_is_newer_than_the_build() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/format-1", ".");
+    let path = "findings/oxc-1f04327430/finding.json";
+    let mut record = sandbox.read_json(path);
+    (record["minifier"], record["case"]["source"]) =
+        ("oxc@0.157.0".into(), "console.log(1);".into());
+    sandbox.write(path, record.to_string());
+    let results = &sandbox.json("replay --minifier oxc --engine quickjs", 0)["results"];
+    assert_eq!(column(results, "outcome"), ["not yet broken"]);
 }

@@ -1,4 +1,4 @@
-//! Does `diff` catch a guard that a pull request removes from Terser, and name its switch?
+//! Does `diff` catch a pull request that removes a guard from Terser, or adds an unsound rewrite?
 
 use std::fs;
 use std::path::Path;
@@ -44,11 +44,7 @@ pub fn measure() {
     for guard in &guards {
         let folder = Folder::new();
         folder.write("witness.js", &guard.witness);
-        let verdict_on = |minifier: &str| {
-            let line =
-                format!("check witness.js --no-shrink -j1 --minifier {minifier} --out proof");
-            folder.try_run(&line, &variables).unwrap().list("results")[0]["verdict"].clone()
-        };
+        let verdict_on = |minifier| verdict_on(&folder, minifier, &variables);
         assert_eq!(verdict_on(BASE), "equivalent", "{}", guard.witness);
         let installed = cache.join(BASE).join("node_modules");
         let terser = fs::read_to_string(installed.join("terser/dist/bundle.min.js")).unwrap();
@@ -58,7 +54,7 @@ pub fn measure() {
         assert_eq!(verdict_on("terser@./head"), "failed", "{}", guard.witness);
 
         let cpu_before = cpu_seconds_of_children();
-        let switches = first_blame(&folder, &variables);
+        let switches = first_blame(&folder, BASE, &variables);
         let cpu = cpu_seconds_of_children() - cpu_before;
         caught += usize::from(switches.is_some());
         named += usize::from(switches.as_ref().is_some_and(|it| it.contains(&guard.switch)));
@@ -68,9 +64,66 @@ pub fn measure() {
     println!("\nOf {} guards, {caught} are caught, {named} with the right switch.", guards.len());
 }
 
+#[derive(Deserialize)]
+struct Rewrite {
+    /// The class of node, without `AST_`.
+    node: String,
+    when: String,
+    becomes: String,
+    /// The input of the text-only test that comes with it.
+    test: String,
+    /// Proves that it is unsound. The fuzzer is not given it.
+    witness: String,
+}
+
+/// What the rewrites are written with. In `build`, `$0` is the first part.
+const HELPERS: &str = r#"
+const method = (node, name) =>
+    node.TYPE == "Call" && node.expression instanceof AST_Dot && node.expression.property == name;
+const global = (node, object, name) => method(node, name)
+    && is_undeclared_ref(node.expression.expression) && node.expression.expression.name == object;
+const build = (text, ...parts) => parse(text).body[0].body.transform(new TreeTransformer(
+    it => it instanceof AST_SymbolRef ? parts[it.name[1]].clone(true) : undefined));
+"#;
+
+pub fn measure_rewrites() {
+    let mut rewrites: Vec<Rewrite> =
+        serde_json::from_str(include_str!("terser_rewrites.json")).unwrap();
+    rewrites.truncate(super::count(rewrites.len()));
+    let cache = super::workplace().join("cache");
+    let (variables, mut caught) = ([("MINIFIER_FUZZ_CACHE", cache.to_str().unwrap())], 0);
+    for Rewrite { node, when, becomes, test, witness } in &rewrites {
+        let folder = Folder::new();
+        folder.write("witness.js", witness);
+        assert_eq!(verdict_on(&folder, BASE, &variables), "equivalent", "{witness}");
+        let installed = cache.join(BASE).join("node_modules");
+        let terser = fs::read_to_string(installed.join("terser/dist/bundle.min.js")).unwrap();
+        let pass = format!("def_optimize(AST_{node}, function(self, compressor) {{");
+        let changed =
+            terser.replacen(&pass, &format!("{HELPERS}{pass}\nif ({when}) return {becomes};"), 1);
+        for (tree, code) in [("base", &terser), ("head", &changed)] {
+            folder.write(&format!("{tree}/index.js"), code);
+            folder.write(&format!("{tree}/package.json"), "{}");
+            folder.write(&format!("{tree}/test/compress/old.js"), "old: { input: { f(); } }");
+            std::os::unix::fs::symlink(&installed, folder.path(tree).join("node_modules")).unwrap();
+        }
+        folder.write("head/test/compress/new.js", &format!("added: {{ input: {{ {test} }} }}"));
+        assert_eq!(verdict_on(&folder, "terser@./head", &variables), "failed", "{witness}");
+        let is_caught = first_blame(&folder, "terser@./base", &variables).is_some();
+        caught += usize::from(is_caught);
+        println!("`{test}`: {}", if is_caught { "caught" } else { "missed" });
+    }
+    println!("\nOf {} rewrites, {caught} are caught.", rewrites.len());
+}
+
+fn verdict_on(folder: &Folder, minifier: &str, variables: &[(&str, &str)]) -> Value {
+    let line = format!("check witness.js --no-shrink -j1 --minifier {minifier} --out proof");
+    folder.try_run(&line, variables).unwrap().list("results")[0]["verdict"].clone()
+}
+
 /// Runs `diff` until it has stored a reduced finding, and gives the switches that it blames.
-fn first_blame(folder: &Folder, variables: &[(&str, &str)]) -> Option<Vec<String>> {
-    let line = format!("diff {BASE} terser@./head --time 60s -j2 --out out");
+fn first_blame(folder: &Folder, base: &str, variables: &[(&str, &str)]) -> Option<Vec<String>> {
+    let line = format!("diff {base} terser@./head --time 60s -j2 --out out");
     let mut command = folder.command(&line, variables);
     let mut diff = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while diff.try_wait().unwrap().is_none() {

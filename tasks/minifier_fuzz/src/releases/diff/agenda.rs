@@ -12,8 +12,8 @@ use crate::triage::Plan;
 
 /// Fresh seeds get at least this share of the time, whatever else there is to do.
 const SHARE_OF_SEEDS: f64 = 0.4;
-/// Leads get this many times as long as the tests that the change left alone.
-const LEADS_PER_TEST: u32 = 3;
+/// Leads get this many times as long as the tasks that were left for later.
+const LEADS_PER_LATER: u32 = 3;
 const ROUNDS_AT_A_TIME: u64 = 16;
 /// More clues than this wait only if they are smaller, and so quicker to narrow down.
 const MAX_CLUES: usize = 64;
@@ -32,7 +32,7 @@ pub enum Task {
 pub enum Lane {
     First,
     Seeds,
-    OtherTests,
+    Later,
     Narrowing,
     Varying,
 }
@@ -40,7 +40,8 @@ pub enum Lane {
 pub struct Agenda {
     /// What is done before anything else.
     pub first: VecDeque<Task>,
-    pub other_tests: VecDeque<Test>,
+    /// The tests that the change left alone, and the witnesses of other minifiers.
+    pub later: VecDeque<Task>,
     seeds: Range<u64>,
     time: Option<Duration>,
     clues: Vec<Clue>,
@@ -52,8 +53,8 @@ pub struct Agenda {
 
 impl Agenda {
     pub fn new(seeds: Range<u64>, time: Option<Duration>) -> Self {
-        let (first, other_tests, clues, leads, seen, spent) = Default::default();
-        Self { first, other_tests, seeds, time, clues, leads, seen, spent }
+        let (first, later, clues, leads, seen, spent) = Default::default();
+        Self { first, later, seeds, time, clues, leads, seen, spent }
     }
 
     /// Without a time there are no leads, so the same cases run every time.
@@ -75,10 +76,10 @@ impl Agenda {
         }
         self.leads.retain(|(lead, round)| lead.is_open_at(*round));
         let (narrowing, varying) = (self.spent(Lane::Narrowing), self.spent(Lane::Varying));
-        let are_tests_due = self.leads.is_empty() && self.clues.is_empty()
-            || self.spent(Lane::OtherTests) * LEADS_PER_TEST < narrowing + varying;
-        if let Some(test) = self.other_tests.pop_front_if(|_| are_tests_due) {
-            return Some((Lane::OtherTests, Task::OtherTest(test)));
+        let is_later_due = self.leads.is_empty() && self.clues.is_empty()
+            || self.spent(Lane::Later) * LEADS_PER_LATER < narrowing + varying;
+        if let Some(task) = self.later.pop_front_if(|_| is_later_due) {
+            return Some((Lane::Later, task));
         }
         if let Some(clue) = self.clues.pop_if(|_| self.leads.is_empty() || 2 * narrowing <= varying)
         {

@@ -26,6 +26,8 @@ pub struct Changes {
     pub changed_tests: u64,
     pub other_tests: u64,
     pub varied: u64,
+    /// The witnesses and changed tests that the time did not suffice for.
+    pub not_reached: u64,
     pub unreadable: u64,
     pub identical: u64,
     pub cosmetic: u64,

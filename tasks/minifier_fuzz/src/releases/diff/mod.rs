@@ -16,7 +16,7 @@ pub use conditions::ChangedCondition;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -26,7 +26,7 @@ use self::changes::Kind;
 use self::compare::{Compared, Comparer};
 use self::conditions::Aim;
 use crate::corpus::read_tests;
-use crate::findings::{Finding, KnownBugs, Store, published};
+use crate::findings::{KnownBugs, Store, published};
 use crate::minifier::{Family, MinifierSpec};
 use crate::process::interrupted;
 use crate::runner::{Job, Runner, Source, check_command};
@@ -52,7 +52,8 @@ impl Diff<'_> {
             (Aim::new(&own, self.base)?, KnownBugs::new(self.store, Some(self.base)));
         let agenda = Mutex::new(self.agenda()?);
         let comparer = Comparer { base: self.base, known: &known, aim: &aim, agenda: &agenda };
-        let (started, mut changes) = (Instant::now(), Changes::default());
+        // The time counts from when the first job's workers are up.
+        let (started, mut changes) = (LazyLock::new(Instant::now), Changes::default());
         // Tasks are numbered before they are chosen, so results are counted as they come.
         let done = Mutex::new(Vec::new());
         let work = |job: &mut Job, _| {
@@ -74,6 +75,8 @@ impl Diff<'_> {
             Ok(())
         })?;
         count(&mut changes);
+        let is_due = |it: &&Task| matches!(it, Task::Witness(..) | Task::ChangedTest(_));
+        changes.not_reached = comparer.agenda().first.iter().filter(is_due).count() as u64;
         changes.finish(aim.conditions());
         for (id, count) in &changes.findings {
             self.store.set_count(id, "diff", *count)?;
@@ -85,18 +88,19 @@ impl Diff<'_> {
     fn agenda(&self) -> Result<Agenda> {
         let mut agenda = Agenda::new(self.numbers.clone(), self.time);
         if !self.only_numbers {
-            agenda.first.extend(self.witnesses()?);
+            agenda.first.extend(self.witnesses(true)?);
             self.add_tests(&mut agenda)?;
+            agenda.later.extend(self.witnesses(false)?);
         }
         Ok(agenda)
     }
 
-    /// A bug of one minifier is a good test of another, but those of HEAD's own come first.
-    fn witnesses(&self) -> Result<Vec<Task>> {
+    /// Those of HEAD's own minifier, or those of the others, whose bugs are good tests too.
+    fn witnesses(&self, are_own: bool) -> Result<Vec<Task>> {
         let (stored, plan) = (self.store.all()?, self.head.plan);
-        let is_bug = |it: &&Finding| it.triage.withdrawn.is_none();
-        let mut findings = Vec::from_iter(stored.iter().chain(published::all()).filter(is_bug));
-        findings.sort_by_key(|it| it.witness.family != plan.family);
+        let findings = stored.iter().chain(published::all()).filter(|it| {
+            it.triage.withdrawn.is_none() && (it.witness.family == plan.family) == are_own
+        });
         let (mut tasks, mut seen) = (Vec::new(), HashSet::new());
         for finding in findings {
             let is_fair = |it: &&Witness| plan.no_assumptions || !it.no_assumptions;
@@ -135,7 +139,7 @@ impl Diff<'_> {
         agenda.first.extend(added.into_iter().chain(removed).map(Task::ChangedTest));
         // A test whose expected output has changed is in a file that has.
         kept.sort_by_key(|it| old_files.contains(&it.file_hash));
-        agenda.other_tests.extend(kept);
+        agenda.later.extend(kept.into_iter().map(Task::OtherTest));
         Ok(())
     }
 
