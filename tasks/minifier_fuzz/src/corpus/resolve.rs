@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde::Deserialize;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 const EXTENSIONS: &[&str] = &["js", "cjs", "mjs", "json", "ts", "tsx", "mts", "cts", "jsx"];
 /// Node's own modules. A package of the same name, which is for browsers, does not replace one.
@@ -11,6 +12,41 @@ const BUILT_IN: &str = "assert async_hooks buffer child_process cluster console 
     dgram diagnostics_channel dns domain events fs http http2 https inspector module net os path \
     perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls \
     trace_events tty url util v8 vm wasi worker_threads zlib";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    main: Option<Target>,
+    exports: Option<Target>,
+    imports: Option<Target>,
+}
+
+/// JSON whose keys keep their order. `oxc_resolver` gets that from a feature of `serde_json` that
+/// would also reorder every option set that this crate stores and compares.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Target {
+    Path(String),
+    Choices(Vec<Target>),
+    ByKey(#[serde(deserialize_with = "in_written_order")] Vec<(String, Target)>),
+    Nothing(IgnoredAny),
+}
+
+fn in_written_order<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<(String, Target)>, D::Error> {
+    struct Entries;
+    impl<'de> Visitor<'de> for Entries {
+        type Value = Vec<(String, Target)>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+    json.deserialize_map(Entries)
+}
 
 /// The canonical path of what `specifier` names in the file `from`.
 pub fn resolve(from: &Path, specifier: &str, is_import: bool) -> Option<PathBuf> {
@@ -22,7 +58,7 @@ pub fn resolve(from: &Path, specifier: &str, is_import: bool) -> Option<PathBuf>
         let (root, manifest) = folder.ancestors().find_map(|it| Some((it, manifest(it)?)))?;
         return resolve(
             &root.join("package.json"),
-            &subpath(&manifest["imports"], specifier, condition)?,
+            &subpath(&manifest.imports?, specifier, condition)?,
             is_import,
         );
     } else if specifier.starts_with('/') || specifier.contains(':') {
@@ -37,7 +73,7 @@ fn has_known_extension(path: &Path) -> bool {
     path.extension().is_some_and(|end| EXTENSIONS.iter().any(|known| end == *known))
 }
 
-fn manifest(folder: &Path) -> Option<Value> {
+fn manifest(folder: &Path) -> Option<Manifest> {
     serde_json::from_slice(&fs::read(folder.join("package.json")).ok()?).ok()
 }
 
@@ -56,7 +92,7 @@ fn file(path: &Path) -> Option<PathBuf> {
 
 fn file_or_folder(path: &Path) -> Option<PathBuf> {
     let main = || {
-        let main = path.join(manifest(path)?["main"].as_str()?);
+        let main = path.join(target(&manifest(path)?.main?, "")?);
         file(&main).or_else(|| file(&main.join("index")))
     };
     file(path).or_else(main).or_else(|| file(&path.join("index")))
@@ -70,35 +106,42 @@ fn in_package(folder: &Path, specifier: &str, condition: &str) -> Option<PathBuf
     }
     let root =
         folder.ancestors().map(|it| it.join("node_modules").join(name)).find(|it| it.is_dir())?;
-    match &manifest(&root).unwrap_or_default()["exports"] {
-        Value::Null => file_or_folder(&root.join(format!(".{rest}"))),
-        Value::Object(map) if map.keys().any(|key| key.starts_with('.')) => {
-            file(&root.join(subpath(&map.clone().into(), &format!(".{rest}"), condition)?))
+    let Some(exports) = manifest(&root).unwrap_or_default().exports else {
+        return file_or_folder(&root.join(format!(".{rest}")));
+    };
+    match &exports {
+        Target::ByKey(map) if map.iter().any(|(key, _)| key.starts_with('.')) => {
+            file(&root.join(subpath(&exports, &format!(".{rest}"), condition)?))
         }
         main => file(&root.join(target(main, condition).filter(|_| rest.is_empty())?)),
     }
 }
 
 /// Looks `wanted` up in an `exports` or `imports` map, whose keys may hold one `*`.
-fn subpath(map: &Value, wanted: &str, condition: &str) -> Option<String> {
-    let patterns = map.as_object()?.iter().filter_map(|(key, value)| {
-        let (start, end) = key.split_once('*')?;
-        Some((wanted.strip_prefix(start)?.strip_suffix(end)?, value))
+fn subpath(map: &Target, wanted: &str, condition: &str) -> Option<String> {
+    let Target::ByKey(map) = map else { return None };
+    let matches = map.iter().filter_map(|(key, value)| match key.split_once('*') {
+        Some((start, end)) => {
+            Some(((start.len(), key.len()), wanted.strip_prefix(start)?.strip_suffix(end)?, value))
+        }
+        None => (key == wanted).then_some(((usize::MAX, 0), "", value)),
     });
-    let exact = map.get(wanted).map(|value| ("", value));
-    let (star, value) = exact.or_else(|| patterns.min_by_key(|(star, _)| star.len()))?;
+    let (_, star, value) = matches.max_by_key(|(precedence, ..)| *precedence)?;
     // An import that names another could go round for ever.
     Some(target(value, condition)?.replace('*', star)).filter(|path| !path.starts_with('#'))
 }
 
-/// Node takes conditions in the order written, which by convention is this one.
-fn target<'a>(value: &'a Value, condition: &str) -> Option<&'a str> {
+/// The first condition that holds decides, in the order written.
+fn target<'a>(value: &'a Target, condition: &str) -> Option<&'a str> {
     match value {
-        Value::Array(choices) => choices.iter().find_map(|choice| target(choice, condition)),
-        Value::Object(choices) => ["node", condition, "default"]
-            .iter()
-            .find_map(|key| target(choices.get(*key)?, condition)),
-        _ => value.as_str(),
+        Target::Path(path) => Some(path),
+        Target::Choices(choices) => choices.iter().find_map(|choice| target(choice, condition)),
+        Target::ByKey(choices) => {
+            let holds = |key: &str| ["node", condition, "default"].contains(&key);
+            let mut holding = choices.iter().filter(|(key, _)| holds(key));
+            holding.find_map(|(_, choice)| target(choice, condition))
+        }
+        Target::Nothing(_) => None,
     }
 }
 
@@ -110,7 +153,7 @@ mod tests {
     fn finds_files_as_node_does_and_nothing_but_code() {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
-        let exports = r#"{"exports": {".": {"import": "./m.mjs", "default": "./c.js"}, "./x/*": "./lib/*.js"}}"#;
+        let exports = r#"{"exports": {".": {"require": "./c.js", "import": "./m.mjs", "node": "./lib/y.js"}, "./x/*": "./lib/*.js"}}"#;
         for (name, text) in [
             ("package.json", r##"{"imports": {"#own": "./src/a.b.js"}}"##),
             ("src/a.b.js", ""),
