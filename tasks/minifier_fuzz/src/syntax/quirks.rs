@@ -8,6 +8,8 @@ use super::outline::{NodeKind, Outline};
 use super::parse::with_tree;
 use crate::case::Goal;
 
+const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
+
 /// Whether QuickJS's word on `source` is worth nothing without V8's.
 pub fn quickjs_is_unreliable(source: &str, goal: Goal) -> bool {
     with_tree(source, goal, |program| {
@@ -139,7 +141,11 @@ impl Quirks {
             ("toString", Some(Expression::NumericLiteral(number))) => {
                 !arguments.is_empty() && (number.value > 1e15 || number.value.fract() != 0.0)
             }
-            ("RegExp", _) => texts().any(|text| text == "v" || text.contains("(?")),
+            ("RegExp", _) => {
+                texts().any(|text| text == "v" || text.contains("(?") || text.contains(LINE_ENDS))
+            }
+            // QuickJS stops converting at the first argument that is no number.
+            ("UTC", _) => arguments.len() > 1,
             // QuickJS calls the traps of a proxy in another order.
             ("isFrozen" | "isSealed", _) => matches!(arguments, [Argument::NewExpression(_)]),
             _ => false,
@@ -215,11 +221,29 @@ impl<'a> Visit<'a> for Quirks {
         walk::walk_block_statement(self, block);
     }
 
+    /// QuickJS hoists a function that is a branch of `if` with its value.
+    fn visit_if_statement(&mut self, statement: &IfStatement<'a>) {
+        let mut branches = [&statement.consequent].into_iter().chain(&statement.alternate);
+        self.found |= branches.any(|it| matches!(it, Statement::FunctionDeclaration(_)));
+        walk::walk_if_statement(self, statement);
+    }
+
+    /// QuickJS takes an object with `Symbol.match` for a regular expression in more places.
+    fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
+        self.found |= member.property.name == "match" && member.object.is_specific_id("Symbol");
+        walk::walk_static_member_expression(self, member);
+    }
+
     fn visit_object_property_kind(&mut self, property: &ObjectPropertyKind<'a>) {
         self.found |= match property {
             // QuickJS spreads no characters from a string.
             ObjectPropertyKind::SpreadProperty(spread) => {
-                constant_text(spread.argument.without_parentheses()).is_some()
+                matches!(
+                    spread.argument.without_parentheses(),
+                    Expression::StringLiteral(_)
+                        | Expression::TemplateLiteral(_)
+                        | Expression::BinaryExpression(_)
+                )
             }
             // It turns a key into a string only after it has computed the value.
             ObjectPropertyKind::ObjectProperty(property) => match &property.key {
@@ -238,6 +262,8 @@ impl<'a> Visit<'a> for Quirks {
         let computed = class.body.body.iter().filter(|it| it.computed());
         let mut keys = computed.filter_map(ClassElement::property_key).peekable();
         self.found |= class.heritage.is_some() && keys.peek().is_some();
+        let is_prototype = |key: &PropertyKey| key.is_specific_static_name("prototype");
+        self.found |= keys.clone().any(is_prototype);
         let head = Names::of(|it| {
             class.heritage.iter().for_each(|heritage| it.visit_expression(&heritage.expression));
             keys.for_each(|key| it.visit_property_key(key));
@@ -284,6 +310,9 @@ mod tests {
             ("class A { [delete a.b]; }", true),
             ("class A { #a() { (this?.#a)(); } }", true),
             ("parseInt('9007199254740993123', 36), 0", true),
+            ("({ ...'a' + 'b' })", true),
+            ("if (a); else function f() {}", true),
+            ("class A { static ['prototype'] = 0; }", true),
             ("new RegExp('(?i:a)')", true),
             ("try {} catch ({ a = 1 }) {} ({ [a]: b }); class A extends B {} parseInt('1')", false),
             ("function f(a, b = a) { var c; }", false),

@@ -63,10 +63,11 @@ fn a_bad_grammar_gets_its_file_and_line_and_status_2() {
         ),
         ("empty/notes.txt", ""),
     ]);
-    let doubling = (0..40).map(|at| format!("statement r{at}\n  1 a: @r{0} @r{0}\n", at + 1));
-    sandbox.write("huge/a.grammar", String::from_iter(doubling) + "statement r40\n  1 a: ;\n");
+    let doubling = (1..41).map(|at| format!("statement {0}\n  1 a: @{0}r @{0}r\n", "r".repeat(at)));
+    let last = format!("statement {}\n  1 a: ;\n", "r".repeat(41));
+    sandbox.write("huge/a.grammar", String::from_iter(doubling) + &last);
     for (flags, cause) in [
-        ("--grammar huge --focus r0", "grows past the limit of 1 MB"),
+        ("--grammar huge --focus r", "grows past the limit of 1 MB"),
         ("--grammar unset", "a.grammar:3: `@1` can be reached without a `:1`"),
         ("--grammar loose --focus piece", "no rule uses the fragment `piece`"),
         ("--grammar stuck --focus never", "a.grammar:1: no program has a place for `never`"),
