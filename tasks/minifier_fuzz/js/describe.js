@@ -8,7 +8,7 @@
  */
 export default function describer(engine, builtIns, onPromise, isOwnError) {
   "use strict";
-  const { isProxy, isError } = engine;
+  const { isProxy, isError, tracing } = engine;
   /** Deeper objects are described after the value, so that no depth overflows the stack. */
   const MAX_DEPTH = 12;
   const MAX_LINE = 4000;
@@ -242,5 +242,18 @@ export default function describer(engine, builtIns, onPromise, isOwnError) {
     return `${apply(slice, line, [0, MAX_LINE / 4])} [${line.length} characters, hash ${hash(line)}]\n`;
   }
 
-  return { describe, describeField, endLine, hash };
+  const shortcut = engine.describer?.([...builtIns.keys()], [...classes].map((entry) => [entry[0], entry[1].name]), [plainPrototype, arrayPrototype, functionPrototype]);
+
+  /** The values of a new line. @param {unknown[]} values */
+  function describeAll(values) {
+    let line = shortcut?.(values, isOwnError);
+    if (line !== undefined) return line;
+    tracing?.(true);
+    line = "";
+    for (let at = 0; at < values.length; at++) line += at ? ` ${describe(values[at])}` : describe(values[at]);
+    tracing?.(false);
+    return line;
+  }
+
+  return { describe, describeAll, describeField, endLine, hash };
 }

@@ -3,7 +3,10 @@
  * @typedef {object} Engine
  * @property {(value: unknown) => boolean} isProxy
  * @property {(value: unknown) => boolean} isError
- * @property {(starts: boolean) => void} [tracing] Lets the engine time the describing of logged values.
+ * @property {(starts: boolean) => void} [tracing] Lets the engine time the describing of values.
+ * @property {(globals: unknown[], classes: unknown[][], plain: object[]) => (values: unknown[], isOwnError: Function) => string | undefined} [describer]
+ *   Makes a quicker way to describe the commonest values.
+ * @property {() => () => string[] | undefined} [watchGlobals] Makes a quicker `addedGlobals`.
  */
 
 /**
@@ -22,9 +25,9 @@ export default function install(engine, describer, supplyHost) {
 
   /** @type {any} */
   const global = globalThis;
-  const { isError, tracing } = engine;
+  const { isError } = engine;
   const { apply, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
-  const { is, keys } = Object;
+  const { hasOwn, is, keys } = Object;
   const { sort } = Array.prototype;
   const { exec } = RegExp.prototype;
   const { then } = Promise.prototype;
@@ -70,20 +73,16 @@ export default function install(engine, describer, supplyHost) {
     const value = (originals[name] = global[name]);
     if (Object(value) === value && !builtIns.has(value)) builtIns.set(value, name);
   }
-  const { describe, describeField, endLine, hash } = describer(engine, builtIns, watchPromise, host.isOwnError);
+  const { describe, describeAll, describeField, endLine, hash } = describer(engine, builtIns, watchPromise, host.isOwnError);
 
   /** @type {(label: string, values: unknown[]) => void} */
   function record(label, values) {
-    tracing?.(true);
-    let line = label;
-    for (let at = 0; at < values.length; at++) line += line ? ` ${describe(values[at])}` : describe(values[at]);
-    line = endLine(line);
+    const line = endLine(label && values.length ? `${label} ${describeAll(values)}` : label || describeAll(values));
     if (log.length < MAX_LOG_LENGTH) log += line;
     else {
       hashedLines++;
       logHash = hash(line, logHash);
     }
-    tracing?.(false);
   }
 
   /** No engine shows a promise's state to a script, so its outcome is listed at the end. @param {object} promise */
@@ -110,7 +109,7 @@ export default function install(engine, describer, supplyHost) {
       missing ||= apply(exec, /^'?(.+?)'? is not defined$/, [message])?.[1] ?? "";
     }
     for (let at = 0; at < refusals.length; at++) if (refusals[at].error === error) missing ||= refusals[at].wanted;
-    if (ending.length < MAX_LOG_LENGTH && !hasCalledExports) ending += endLine(`threw ${describe(error)}${how}`);
+    if (ending.length < MAX_LOG_LENGTH && !hasCalledExports) ending += endLine(`threw ${describeAll([error])}${how}`);
     else record("threw", [error]);
   }
 
@@ -133,23 +132,29 @@ export default function install(engine, describer, supplyHost) {
   /** @type {string[]} The enumerable globals that were described last. */
   let names = [];
 
-  /** Whether the realm is a shared one in which the program has only added enumerable globals. */
+  /** Whether the program has only added enumerable globals. */
   let isIntact = false;
+
+  /** The new globals, unless anything else has changed. Only in a shared realm is no built-in a getter. @param {boolean} isShared */
+  function addedGlobals(isShared) {
+    const added = keys(global);
+    if (!isShared || ownKeys(global).length !== originalNames.length + added.length) return;
+    for (let at = 0; at < originalNames.length; at++) if (!is(global[originalNames[at]], originals[originalNames[at]])) return;
+    return added;
+  }
+  const shortcut = engine.watchGlobals?.();
 
   /** @param {boolean} isShared */
   function describeGlobals(isShared) {
-    names = keys(global);
-    isIntact = isShared && ownKeys(global).length === originalNames.length + names.length;
-    for (let at = 0; isIntact && at < originalNames.length; at++) {
-      isIntact = is(global[originalNames[at]], originals[originalNames[at]]);
-    }
-    if (!isIntact) names = /** @type {string[]} */ (ownKeys(global));
+    const added = shortcut ? shortcut() : addedGlobals(isShared);
+    isIntact = !!added;
+    names = added ?? /** @type {string[]} */ (ownKeys(global));
     const lines = list();
     for (let at = 0; at < names.length; at++) {
       const name = names[at];
       const field = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(global, name));
       if (!field.enumerable && name in originals && (field.get || is(field.value, originals[name]))) continue;
-      push(lines, endLine(`global ${text(name)} = ${describeField(field)}`));
+      push(lines, endLine(`global ${text(name)} = ${hasOwn(field, "value") ? describeAll([field.value]) : describeField(field)}`));
     }
     for (let at = 0; !isIntact && at < originalNames.length; at++) {
       if (!(originalNames[at] in global)) push(lines, `global ${text(originalNames[at])} is deleted\n`);
@@ -167,7 +172,7 @@ export default function install(engine, describer, supplyHost) {
       // The program died before it was initialised, and its ending says so.
       return;
     }
-    bindings += endLine(`${label} = ${describe(value)}`);
+    bindings += endLine(`${label} = ${describeAll([value])}`);
   }
 
   return {

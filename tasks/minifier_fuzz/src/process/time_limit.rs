@@ -10,6 +10,8 @@ use super::interrupt::{Interrupted, may_go_on_waiting};
 
 /// A process that waits for ever uses no CPU, so waiting counts too, at this fraction of its length.
 const WAITING_DIVISOR: u32 = 5;
+/// At least this many looks go by before a limit is spent.
+const LOOKS: u32 = 16;
 /// `/proc` counts in hundredths of a second on every architecture in use.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
@@ -50,6 +52,10 @@ impl TimeLimit {
 
     pub fn is_spent(&mut self) -> Result<bool, Interrupted> {
         may_go_on_waiting()?;
+        // A look reads about every process on the machine.
+        if self.looked_at.elapsed() < self.left / LOOKS {
+            return Ok(false);
+        }
         let passed = std::mem::replace(&mut self.looked_at, Instant::now()).elapsed();
         Ok(self.charge(passed, usage(self.group)))
     }

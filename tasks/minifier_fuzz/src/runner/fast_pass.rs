@@ -173,7 +173,9 @@ mod tests {
 
     /// Whether the fast pass passes `case`, and whether it is right when run as a real global script.
     fn both_ways(judge: &mut Judge, builder: &Builder, case: Case) -> (bool, bool) {
-        let real = judge.ask(builder, &[Oracle::Behaviour], &case, batch().plan.config()).unwrap();
+        let real = judge
+            .ask(builder, &[Oracle::Behaviour], &case, batch().plan.config().with_v8(V8Use::Never))
+            .unwrap();
         (batch().passes(judge, builder, case, V8Use::Never).unwrap(), real == Verdict::Equivalent)
     }
 

@@ -1,5 +1,8 @@
 //! QuickJS in this process. Only workers and tests use it directly.
 
+mod fields;
+mod shortcuts;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -24,6 +27,8 @@ const RUNS_PER_REALM: u32 = 256;
 pub struct QuickJs {
     shared: Option<(u64, Realm)>,
     harness_bytecode: Vec<u8>,
+    /// Only a test does without, to show that they change no trace.
+    takes_shortcuts: bool,
 }
 
 /// Fields drop in order, and values must go before the runtime that owns them.
@@ -100,7 +105,7 @@ impl QuickJs {
                 WriteOptions { strip_source: true, strip_debug: true, ..Default::default() };
             Module::declare(ctx, "harness", format!("export default {}", harness()))?.write(options)
         })?;
-        Ok(Self { shared: None, harness_bytecode })
+        Ok(Self { shared: None, harness_bytecode, takes_shortcuts: true })
     }
 
     /// Each realm has its own runtime, so that jobs left by an interrupted program end with it.
@@ -135,6 +140,10 @@ impl QuickJs {
             engine.set("isProxy", Function::new(ctx.clone(), |value: Value| value.is_proxy()))?;
             engine.set("isError", Function::new(ctx.clone(), |value: Value| value.is_error()))?;
             engine.set("tracing", Function::new(ctx.clone(), tracing))?;
+            if self.takes_shortcuts {
+                engine.set("describer", Function::new(ctx.clone(), shortcuts::describer))?;
+                engine.set("watchGlobals", Function::new(ctx.clone(), shortcuts::watch_globals))?;
+            }
             let installed: Object = module.get::<_, Function>("default")?.call((engine,))?;
             harness.object.replace(Some(Persistent::save(&ctx, installed)));
             rquickjs::Result::Ok(())
@@ -279,4 +288,48 @@ fn lossy(text: &rquickjs::String) -> rquickjs::Result<String> {
     // SAFETY: the pointer and length describe the bytes that `encoded` owns.
     let bytes = unsafe { std::slice::from_raw_parts(encoded.as_ptr().cast(), encoded.len()) };
     Ok(String::from_utf8_lossy(bytes).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assumption::COMMON;
+    use crate::generate::{Mode, Settings, generate};
+
+    const ODD_VALUES: &str = r#"
+        class A { static s = 1; m() {} } class B extends A { f = [this]; } function F() {} F.x = F;
+        let long = ""; for (let i = 0; i < 9; i++) long += "ab".repeat(300);
+        let deep = []; for (let i = 0; i < 20; i++) deep = [deep];
+        for (const value of [
+            -0, 1e21, 0.1, NaN, 2n, -(2n ** 80n), null, undefined, true, "a\"\\\n\x01\x7f\u2028", "\ud800",
+            long, deep, [, 1, ,], Object.assign([1], { a: 2, 5: 3 }), { "": 1, "a b": 2, 0: 3, $_: {} },
+            A, B, new B, F, () => {}, async () => {}, { __proto__: null, a: 1 }, { __proto__: { a: 1 } },
+            Object.seal({ a: 1 }), Object.defineProperties({}, { a: { value: 1, enumerable: true },
+            b: { value: 1, enumerable: true, writable: true }, length: { value: 1 } }), { [Symbol()]: 1 },
+            (() => { try { null.a; } catch (error) { error.code = 1; return error; } })(), Error("a"), Math,
+        ]) console.log(value, [value], value);
+        globalThis[0] = 1; var own = { A };
+    "#;
+
+    #[test]
+    fn shortcuts_change_no_trace() {
+        let mut quick = QuickJs::new().unwrap();
+        let mut plain = QuickJs { takes_shortcuts: false, ..QuickJs::new().unwrap() };
+        let settings =
+            Settings { mode: Mode::Programs, mangle: false, avoid: COMMON, pinned: None };
+        let generated = (0..600).map(|seed| generate(seed, &settings));
+        let texts = generated.map(|case| (case.source, case.goal));
+        for (source, goal) in texts.chain([(ODD_VALUES.to_owned(), Goal::Script)]) {
+            let program = Program::new(&source, goal, "", 1000, Some(1));
+            let [quick, plain] =
+                [&mut quick, &mut plain].map(|it| match it.run(&program).unwrap() {
+                    Run::Finished(trace) => Run::Finished(Trace { fuel_used: 0, ..trace }),
+                    other => other,
+                });
+            assert_eq!(quick, plain, "{source}");
+            assert!(
+                source != ODD_VALUES || matches!(quick, Run::Finished(it) if it.ending.is_empty())
+            );
+        }
+    }
 }
