@@ -3,6 +3,7 @@
  * @typedef {object} Engine
  * @property {(value: unknown) => boolean} isProxy
  * @property {(value: unknown) => boolean} isError
+ * @property {(name: string) => Function} [library] One of the functions that only some runs need.
  * @property {(starts: boolean) => void} [tracing] Lets the engine time the describing of values.
  * @property {(globals: unknown[], classes: unknown[][], plain: object[]) => (values: unknown[], isOwnError: Function) => string | undefined} [describer]
  *   Makes a quicker way to describe the commonest values.
@@ -64,6 +65,7 @@ export default function install(engine, describer, supplyHost) {
   const host = supplyHost(record, threw);
   Object.defineProperty(global, "$keep", { value: (/** @type {typeof readers} */ given) => void (readers = given) });
   Object.defineProperty(global, "$commonJs", { value: startCommonJs });
+  Object.defineProperty(global, "$library", { value: engine.library });
   Object.defineProperty(global, "$package", { value: surroundings });
   /** @type {Record<PropertyKey, unknown>} */
   const originals = Object.create(null);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{Program, Run, as_expression, harness};
+use super::{Program, Run, as_expression, whole_harness};
 use crate::process::{Node, Reply, Server};
 use crate::syntax::graph::Graph;
 
@@ -35,7 +35,7 @@ impl Loader {
                 "--single-threaded-gc",
             ];
             let liberties = as_expression(include_str!("../../js/liberties.js"));
-            Ok(node.worker(&flags, WORKER, &[&harness(), &liberties]))
+            Ok(node.worker(&flags, WORKER, &[&whole_harness(), &liberties]))
         });
         Ok(Self { server, root, runs: 0 })
     }

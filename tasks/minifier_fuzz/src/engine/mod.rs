@@ -24,7 +24,7 @@ use crate::verdict::Skip;
 pub const INLINE_MODULE: &str = "data:text/javascript,";
 
 /// One of the shipped modules that exports a single function, as an expression.
-pub fn as_expression(module: &str) -> String {
+fn as_expression(module: &str) -> String {
     format!("({})", module.replacen("export default ", "", 1))
 }
 
@@ -37,6 +37,27 @@ fn harness() -> String {
     ]
     .map(as_expression);
     format!("(engine => {install}(engine, {describer}, {host}))")
+}
+
+/// Functions that a prelude gets from `$library(NAME)`, so that an engine compiles each only once.
+fn libraries() -> [(&'static str, String); 2] {
+    let joined = |parts: &[&str]| {
+        let parts = Vec::from_iter(parts.iter().map(|part| as_expression(part)));
+        format!("(given => {}(given, {}))", parts[0], parts[1..].join(", "))
+    };
+    let monitor = [
+        include_str!("../../js/monitor.js"),
+        include_str!("../../js/monitor-conversions.js"),
+        include_str!("../../js/monitor-texts.js"),
+    ];
+    let package = [include_str!("../../js/package.js"), include_str!("../../js/package-calls.js")];
+    [("monitor", joined(&monitor)), ("package", joined(&package))]
+}
+
+/// [`harness`] with the libraries in it, for an engine that compiles only what is called.
+fn whole_harness() -> String {
+    let all = String::from_iter(libraries().map(|(name, text)| format!("{name}: {text},")));
+    format!("(engine => {}({{ ...engine, library: name => ({{{all}}})[name] }}))", harness())
 }
 
 pub trait Engine {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::as_expression;
 use crate::package::{File, Format, Import, Package};
 
 /// What a module of a case is called when it has no package.
@@ -67,9 +66,6 @@ fn adapter(importer: &str, specifier: &str, import: &Import) -> String {
 
 /// The script that fills in `$package`.
 pub fn supplying_script(package: &Package) -> String {
-    let [surround, caller] =
-        [include_str!("../../js/package.js"), include_str!("../../js/package-calls.js")]
-            .map(as_expression);
     let mut package = package.clone();
     for file in package.files.values_mut().filter(|file| file.format == Format::Module) {
         // The engine has its text, and the script needs only its imports.
@@ -78,5 +74,5 @@ pub fn supplying_script(package: &Package) -> String {
     }
     let data = serde_json::to_string(&package).expect("a package is plain data");
     // As a literal, a key called `__proto__` would be no key.
-    format!("{surround}(JSON.parse({}), {caller});\n", serde_json::Value::from(data))
+    format!("$library('package')(JSON.parse({}));\n", serde_json::Value::from(data))
 }

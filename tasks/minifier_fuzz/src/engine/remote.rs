@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::loader::Loader;
-use super::{Engine, Program, Run, harness};
+use super::{Engine, Program, Run, whole_harness};
 use crate::case::Goal;
 use crate::process::{Node, Phase, Reply, Server, measure, own_worker};
 use crate::verdict::Skip;
@@ -49,7 +49,7 @@ impl Remote {
             "--max-semi-space-size=2",
             "--single-threaded-gc",
         ];
-        let server = Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&harness()])));
+        let server = Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&whole_harness()])));
         let runs_per_process = CONTEXTS_PER_NODE * RUNS_PER_CONTEXT;
         Self {
             server,

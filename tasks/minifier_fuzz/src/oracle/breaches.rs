@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Builder, Judge, JudgeConfig};
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, Goal, MANGLED_PROPERTIES};
-use crate::engine::{Run, as_expression};
+use crate::engine::Run;
 use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind, Skip};
 
@@ -144,15 +144,9 @@ pub(super) fn with_monitor(
     });
     let names =
         json!({"topLevel": &top_level[0] | &top_level[1], "host": host, "mangled": mangled});
-    let [monitor, conversions, texts] = [
-        include_str!("../../js/monitor.js"),
-        include_str!("../../js/monitor-conversions.js"),
-        include_str!("../../js/monitor-texts.js"),
-    ]
-    .map(as_expression);
     // The prelude may silence the function that the monitor writes with.
     let prelude = format!(
-        "const $note = console.log;\n{}\n;console.log = $note; {monitor}({names}, {conversions}, {texts});",
+        "const $note = console.log;\n{}\n;console.log = $note; $library('monitor')({names});",
         case.prelude
     );
     Some(Case { source, prelude, ..case.clone() })

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::memory::{Key, Memory};
 use crate::assumption::Assumptions;
 use crate::case::Case;
-use crate::minifier::{Family, Minified, Minifier, Request};
+use crate::minifier::{Family, Minified, Minifier, MinifierSpec, Request};
 use crate::process::{Phase, measure};
 use crate::verdict::{Failure, FailureKind, Oracle};
 
@@ -22,6 +22,8 @@ pub struct Builder {
     pub family: Family,
     /// What the user grants besides the family's own assumptions.
     pub also_assumed: Assumptions,
+    /// Whether it is the embedded oxc, of which any worker has a copy.
+    pub is_embedded: bool,
     minifier: Rc<RefCell<Box<dyn Minifier>>>,
     memory: Rc<RefCell<Memory<Minified>>>,
 }
@@ -29,7 +31,17 @@ pub struct Builder {
 impl Builder {
     pub fn new(minifier: Box<dyn Minifier>, family: Family) -> Self {
         let minifier = Rc::new(RefCell::new(minifier));
-        Self { family, also_assumed: Assumptions::empty(), minifier, memory: Rc::default() }
+        Self {
+            family,
+            also_assumed: Assumptions::empty(),
+            is_embedded: false,
+            minifier,
+            memory: Rc::default(),
+        }
+    }
+
+    pub fn start(spec: &MinifierSpec) -> Result<Self> {
+        Ok(Self { is_embedded: spec.is_embedded(), ..Self::new(spec.start()?, spec.family) })
     }
 
     pub fn assumptions(&self, case: &Case) -> Assumptions {
@@ -41,20 +53,27 @@ impl Builder {
     }
 
     pub fn build(&self, case: &Case, timeout: Duration) -> Result<Built> {
-        let request = Request::new(case, timeout);
-        let key = Key::of(&request);
-        if let Some(minified) = self.memory.borrow().get(key) {
-            return Ok(code_of(minified.clone()));
+        if let Some(minified) = self.recall(case, timeout) {
+            return Ok(code_of(minified));
         }
-        let minified = self.send(&request)?;
-        // A hang may be the machine's fault, and then a second try has to be a real one.
-        if let Minified::Output { code: text, .. }
-        | Minified::Rejected(text)
-        | Minified::Crashed(text) = &minified
-        {
-            self.memory.borrow_mut().insert(key, minified.clone(), text.len());
-        }
+        let minified = self.send(&Request::new(case, timeout))?;
+        self.remember(case, timeout, minified.clone());
         Ok(code_of(minified))
+    }
+
+    pub(super) fn recall(&self, case: &Case, timeout: Duration) -> Option<Minified> {
+        self.memory.borrow().get(Key::of(Request::new(case, timeout))).cloned()
+    }
+
+    pub(super) fn remember(&self, case: &Case, timeout: Duration, minified: Minified) {
+        let bytes = match &minified {
+            Minified::Output { code: text, .. }
+            | Minified::Rejected(text)
+            | Minified::Crashed(text) => text.len(),
+            // It may be the machine's fault, and then a second try has to be a real one.
+            Minified::Hung => return,
+        };
+        self.memory.borrow_mut().insert(Key::of(Request::new(case, timeout)), minified, bytes);
     }
 
     /// Asks the minifier, whatever it has answered before.

@@ -11,6 +11,7 @@ mod draws;
 mod edits;
 mod free_names;
 mod graph_breaches;
+mod handover;
 mod mangling;
 mod memory;
 mod option_breaches;
@@ -25,6 +26,7 @@ pub use builder::{Builder, Built};
 #[cfg(test)]
 pub use controls::Planted;
 pub use edits::Chain;
+pub use handover::Handover;
 pub use remarks::{Remark, Remarks};
 pub use tracer::Tracer;
 
@@ -53,7 +55,7 @@ pub const INVARIANTS: &[Oracle] = &[
 ];
 
 /// When V8 is consulted, if it is at hand.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum V8Use {
     Never,
     /// When QuickJS sees a difference.
@@ -85,7 +87,7 @@ impl Realm {
 }
 
 /// How a verdict is reached, and how much it may cost.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct JudgeConfig {
     pub v8_use: V8Use,
     pub realm: Realm,

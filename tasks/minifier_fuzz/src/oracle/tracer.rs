@@ -26,20 +26,31 @@ impl Tracer {
 
     /// Runs `text` in place of the source of `case`, which has at most one environment.
     pub fn run(&self, case: &Case, text: &str, config: JudgeConfig) -> Result<Run> {
-        let Case { goal, prelude, environments, package, .. } = case;
-        let key = Key::of((text, goal, prelude, environments, package, config.realm.session()));
-        if let Some((fuel, run)) = self.memory.borrow().get(key)
-            && holds_for(config.fuel, *fuel, run)
-        {
-            return Ok(run.clone());
+        match self.recall(case, text, config) {
+            Some((fuel, run)) if holds_for(config.fuel, fuel, &run) => Ok(run),
+            _ => {
+                let run = self.run_again(case, text, config)?;
+                self.remember(case, text, config, run.clone());
+                Ok(run)
+            }
         }
-        let run = self.run_again(case, text, config)?;
+    }
+
+    pub(super) fn recall(
+        &self,
+        case: &Case,
+        text: &str,
+        config: JudgeConfig,
+    ) -> Option<(u32, Run)> {
+        self.memory.borrow().get(key(case, text, config)).cloned()
+    }
+
+    pub(super) fn remember(&self, case: &Case, text: &str, config: JudgeConfig, run: Run) {
         let bytes = match &run {
             Run::Finished(trace) => trace.log.len() + trace.ending.len() + trace.bindings.len(),
             _ => 0,
         };
-        self.memory.borrow_mut().insert(key, (config.fuel, run.clone()), bytes);
-        Ok(run)
+        self.memory.borrow_mut().insert(key(case, text, config), (config.fuel, run), bytes);
     }
 
     /// Asks the engine, whatever it has answered before.
@@ -56,6 +67,12 @@ impl Tracer {
         let run = self.run(case, text, config.in_new_realm().with_fuel(0))?;
         Ok(!matches!(run, Run::Invalid(_)))
     }
+}
+
+/// All that [`program`] takes, but the fuel.
+fn key(case: &Case, text: &str, config: JudgeConfig) -> Key {
+    let Case { goal, prelude, environments, package, .. } = case;
+    Key::of((text, goal, prelude, environments, package, config.realm.session()))
 }
 
 fn program<'a>(case: &'a Case, text: &'a str, config: JudgeConfig) -> Program<'a> {

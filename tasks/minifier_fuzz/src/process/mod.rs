@@ -11,7 +11,7 @@ pub use child::{Guarded, deaths_to_believe, describe_exit};
 pub use cost::{Costs, Phase, Usage, measure, switch_phase};
 pub use interrupt::{Interrupted, interrupted, stop_on_interrupt};
 pub use node::Node;
-pub use server::{Reply, Server, serve};
+pub use server::{Channel, Reply, Server, serve};
 pub use time_limit::TimeLimit;
 
 use std::process::Command;

@@ -125,16 +125,38 @@ impl Running {
     }
 }
 
-/// The worker's side: answers requests until the parent goes away.
+/// The worker's side.
+pub struct Channel(BufReader<UnixStream>);
+
+impl Channel {
+    pub fn open() -> Result<Self> {
+        let socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
+        let mut channel = Self(BufReader::new(socket));
+        channel.send(&GREETING)?;
+        Ok(channel)
+    }
+
+    /// `None` once the parent has gone away.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+        let mut line = String::new();
+        let has_more = self.0.read_line(&mut line)? > 0;
+        Ok(has_more.then(|| serde_json::from_str(&line)).transpose()?)
+    }
+
+    pub fn send(&mut self, reply: &impl Serialize) -> Result<()> {
+        let mut line = serde_json::to_vec(reply)?;
+        line.push(b'\n');
+        Ok(self.0.get_mut().write_all(&line)?)
+    }
+}
+
+/// Answers requests until the parent goes away.
 pub fn serve<Request: DeserializeOwned, Answer: Serialize>(
     mut answer: impl FnMut(Request) -> Result<Answer>,
 ) -> Result<()> {
-    let mut channel = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
-    writeln!(channel, "\"{GREETING}\"")?;
-    for line in BufReader::new(channel.try_clone()?).lines() {
-        let mut reply = serde_json::to_vec(&answer(serde_json::from_str(&line?)?)?)?;
-        reply.push(b'\n');
-        channel.write_all(&reply)?;
+    let mut channel = Channel::open()?;
+    while let Some(request) = channel.receive()? {
+        channel.send(&answer(request)?)?;
     }
     Ok(())
 }

@@ -72,7 +72,7 @@ const STAGES: &[&[Pass]] = &[
     ],
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Answer {
     Keep,
     Reject,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Judged, Source, Tally};
 use crate::case::Case;
-use crate::oracle::{Builder, Judge, Realm, Remarks, V8Use};
+use crate::oracle::{Builder, Handover, Judge, Realm, Remarks, V8Use};
 use crate::process::{Costs, Phase, Reply, Server, measure, own_worker};
 use crate::syntax;
 use crate::triage::{Engines, Origin, Plan, Triager, ask_oracles};
@@ -32,12 +32,27 @@ pub struct Batch {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Looked {
     passed: Tally,
-    suspects: Vec<u64>,
-    /// These passed, but are not counted until V8 has judged them too.
-    sampled: Vec<u64>,
-    /// QuickJS is known to run these wrongly, so V8 takes the first look.
-    for_v8: Vec<u64>,
+    others: Vec<Other>,
     costs: Costs,
+}
+
+/// A seed that is not yet counted, with its case and output so that neither is made again.
+#[derive(Serialize, Deserialize)]
+struct Other {
+    seed: u64,
+    next: Next,
+    made: Option<(Case, Handover)>,
+}
+
+/// What a case needs after a look.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Next {
+    Nothing,
+    /// QuickJS is known to run it wrongly, so V8 takes the first look.
+    LookOnV8,
+    Examine,
+    /// It passed, but V8 is to judge it too.
+    Sample,
 }
 
 impl FastPass {
@@ -53,82 +68,85 @@ impl FastPass {
             .then(|| Self { worker, realm: triager.judge.new_shared_realm() })
     }
 
-    /// Counts the seeds that pass in `judged`, and returns the others, each with whether it is a
-    /// pass that V8 is to judge too.
+    /// Counts the seeds that pass in `judged`, and returns the others.
     pub fn run(
         &mut self,
         triager: &mut Triager,
         source: &Source,
         seeds: Vec<u64>,
         judged: &mut Judged,
-    ) -> Result<Vec<(u64, bool)>> {
-        let (plan, v8_at_hand) = (triager.plan.clone(), triager.judge.v8.is_some());
-        let batch = Batch { plan, seeds, v8_at_hand, realm: self.realm };
-        let mut looked = match &mut self.worker {
-            None => batch.sort(&mut triager.judge, &triager.builder, source)?,
-            Some(worker) => match worker.ask(&batch, 4 * batch.plan.timeout)? {
+    ) -> Result<Vec<(u64, Next, Option<Case>)>> {
+        let Triager { plan, judge, builder, .. } = triager;
+        let v8_at_hand = judge.v8.is_some();
+        let batch = Batch { plan: plan.clone(), seeds, v8_at_hand, realm: self.realm };
+        let Looked { mut passed, others, costs } = match &mut self.worker {
+            None => batch.sort(judge, builder, source)?,
+            Some(worker) => match worker.ask(&batch, 4 * plan.timeout)? {
                 Reply::Answer(looked) => looked,
                 // One of them is to blame, and judging them one by one tells which.
                 Reply::Died(_) | Reply::TimedOut => {
-                    return Ok(batch.seeds.iter().map(|seed| (*seed, false)).collect());
+                    return Ok(batch
+                        .seeds
+                        .iter()
+                        .map(|seed| (*seed, Next::Examine, None))
+                        .collect());
                 }
             },
         };
-        for seed in std::mem::take(&mut looked.for_v8) {
-            batch.look(
-                &mut triager.judge,
-                &triager.builder,
-                source,
-                seed,
-                V8Use::Only,
-                &mut looked,
-            )?;
+        let mut left = Vec::new();
+        for Other { seed, mut next, made } in others {
+            let case = made.map(|(case, results)| {
+                results.give_to(builder, &judge.quickjs, &case, plan.config());
+                case
+            });
+            if let (Next::LookOnV8, Some(case)) = (next, &case) {
+                next = batch.look(judge, builder, (seed, case), V8Use::Only, &mut passed)?;
+            }
+            left.extend((next != Next::Nothing).then_some((seed, next, case)));
         }
-        let suspects = looked.suspects.iter().map(|seed| (*seed, false));
-        let mut others =
-            Vec::from_iter(suspects.chain(looked.sampled.iter().map(|it| (*it, true))));
-        others.sort_unstable();
-        (judged.passed, judged.costs) = (looked.passed, looked.costs);
-        Ok(others)
+        (judged.passed, judged.costs) = (passed, costs);
+        Ok(left)
     }
 }
 
 impl Batch {
     pub fn sort(&self, judge: &mut Judge, builder: &Builder, source: &Source) -> Result<Looked> {
-        let mut looked = Looked::default();
+        let Looked { mut passed, mut others, .. } = Looked::default();
         for &seed in &self.seeds {
-            self.look(judge, builder, source, seed, V8Use::Never, &mut looked)?;
+            let Ok(case) = source.case(seed) else {
+                others.push(Other { seed, next: Next::Examine, made: None });
+                continue;
+            };
+            let next = self.look(judge, builder, (seed, &case), V8Use::Never, &mut passed)?;
+            if next != Next::Nothing {
+                let results = Handover::of(builder, &judge.quickjs, &case, self.plan.config());
+                others.push(Other { seed, next, made: Some((case, results)) });
+            }
         }
-        looked.costs = Costs::take();
-        Ok(looked)
+        Ok(Looked { passed, others, costs: Costs::take() })
     }
 
     fn look(
         &self,
         judge: &mut Judge,
         builder: &Builder,
-        source: &Source,
-        seed: u64,
+        (seed, case): (u64, &Case),
         v8_use: V8Use,
-        looked: &mut Looked,
-    ) -> Result<()> {
+        passed: &mut Tally,
+    ) -> Result<Next> {
         // What came before is about another case.
         judge.remarks = Remarks::default();
-        let Ok(case) = source.case(seed) else {
-            looked.suspects.push(seed);
-            return Ok(());
-        };
-        if v8_use == V8Use::Never && self.needs_v8(builder, &case)? {
-            if self.v8_at_hand { &mut looked.for_v8 } else { &mut looked.suspects }.push(seed);
-        } else if !self.passes(judge, builder, case, v8_use)? {
-            looked.suspects.push(seed);
+        Ok(if v8_use == V8Use::Never && self.needs_v8(builder, case)? {
+            if self.v8_at_hand { Next::LookOnV8 } else { Next::Examine }
+        } else if !self.passes(judge, builder, case.clone(), v8_use)? {
+            Next::Examine
         } else if self.v8_at_hand && self.plan.samples(seed) {
-            looked.sampled.push(seed);
+            Next::Sample
         } else {
-            looked.passed.equivalent += 1;
-            looked.passed.remarks.add(&judge.remarks);
-        }
-        Ok(())
+            passed.equivalent += 1;
+            passed.remarks.add(&judge.remarks);
+            Next::Nothing
+        })
     }
 
     fn needs_v8(&self, builder: &Builder, case: &Case) -> Result<bool> {

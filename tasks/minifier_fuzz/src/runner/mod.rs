@@ -17,7 +17,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use self::fast_pass::FastPass;
+use self::fast_pass::{FastPass, Next};
 use crate::case::Case;
 use crate::minifier::{Family, MinifierSpec};
 use crate::oracle::{INVARIANTS, Remark};
@@ -136,10 +136,11 @@ impl Job {
         let mut judged = Judged::default();
         let others = match &mut self.fast_pass {
             Some(fast_pass) => fast_pass.run(&mut self.triager, source, numbers, &mut judged)?,
-            None => numbers.into_iter().map(|number| (number, false)).collect(),
+            None => numbers.into_iter().map(|number| (number, Next::Examine, None)).collect(),
         };
-        for (number, has_passed) in others {
-            let examined = match source.case(number) {
+        for (number, next, case) in others {
+            let has_passed = next == Next::Sample;
+            let examined = match case.map_or_else(|| source.case(number), Ok) {
                 Ok(case) if self.fast_pass.is_some() => {
                     measure(Phase::Confirm, || self.examine(source, number, case, has_passed))?
                 }

@@ -11,6 +11,7 @@ use crate::minifier::{EMBEDDED_ROLE, Embedded, Family, Minifier};
 use crate::oracle::{Builder, Judge, Tracer};
 use crate::process::{STACK_BYTES, serve};
 use crate::syntax;
+use crate::triage::{REDUCER_ROLE, serve_reductions};
 
 /// Whatever parses on the probe's stack fits well within a worker's, and the parent's.
 const PROBE_STACK_BYTES: usize = 16 << 20;
@@ -25,6 +26,11 @@ pub fn work(role: &str) -> Result<()> {
     })
 }
 
+fn in_this_process() -> Result<(Builder, Judge)> {
+    let oxc = Builder::new(Box::new(Embedded::default()), Family::Oxc);
+    Ok((oxc, Judge::new(Tracer::new(QuickJs::new()?), None)))
+}
+
 fn play(role: &str) -> Result<()> {
     match role {
         EMBEDDED_ROLE => {
@@ -36,13 +42,13 @@ fn play(role: &str) -> Result<()> {
             serve(|program| quickjs.run(&program))
         }
         FAST_PASS_ROLE => {
-            let mut judge = Judge::new(Tracer::new(QuickJs::new()?), None);
-            let oxc = Builder::new(Box::new(Embedded::default()), Family::Oxc);
+            let (oxc, mut judge) = in_this_process()?;
             serve(|batch: Batch| {
                 let builder = batch.plan.granting(oxc.clone());
                 batch.sort(&mut judge, &builder, &Source::open(&batch.plan)?)
             })
         }
+        REDUCER_ROLE => in_this_process().and_then(|(oxc, judge)| serve_reductions(oxc, judge)),
         DEPTH_ROLE => serve(|(source, goal): (String, Goal)| {
             if syntax::validate(&source, goal).is_err() {
                 let _ = syntax::compile(&source, "".as_ref());

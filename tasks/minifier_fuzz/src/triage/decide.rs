@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use anyhow::Result;
 
 use super::{Failing, Origin, Plan, Triager, Witness};
+use crate::assumption::Assumption;
 use crate::case::{Case, Goal};
 use crate::corpus::standalone_forms;
 use crate::generate::Mode;
@@ -74,6 +75,13 @@ impl Triager {
         }
         let read = self.examine_by(OF_REAL_FILES, self.config(), case.clone(), origin)?;
         match (&examined.verdict, &read.verdict) {
+            // Dropping a declaration that is never reached leaves its early uses free.
+            (Verdict::Assumed(broken), Verdict::Failed(failure))
+                if failure.kind == FailureKind::NewFreeName
+                    && broken.contains(&Assumption::NoTdzViolation) =>
+            {
+                return Ok(examined);
+            }
             (_, Verdict::Failed(_)) | (Verdict::Equivalent, Verdict::Assumed(_)) => {
                 return Ok(read);
             }

@@ -70,7 +70,10 @@ impl Triager {
         for aim in
             first.into_iter().chain([Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing])
         {
-            budget.search(&search.best.case.clone(), |case| search.attempt(case, aim))?;
+            let reducer = search.triager.reducer(&search.best.failure, quick);
+            budget.search_failing(reducer, &search.best.case.clone(), |case| {
+                search.attempt(case, aim)
+            })?;
         }
         let broken = |breaches: Breaches| Verdict::Assumed(breaches.broken.iter().collect());
         Ok(match search.breaches {

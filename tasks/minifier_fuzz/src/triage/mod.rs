@@ -7,6 +7,7 @@ mod cures;
 mod decide;
 mod excuse;
 mod plan;
+mod reducer;
 mod shrink;
 mod witness;
 
@@ -14,6 +15,7 @@ pub use blame::{ALL_COMPRESSION, Blame};
 pub use cures::Trial;
 pub use decide::{Examined, ask_oracles};
 pub use plan::{Engines, Origin, Plan};
+pub use reducer::{REDUCER_ROLE, serve_reductions};
 pub use shrink::Constraints;
 pub use witness::{RightOutput, Stage, Witness};
 
@@ -45,6 +47,7 @@ pub struct Triager {
     switches: Rc<RefCell<HashMap<String, Option<Switches>>>>,
     /// The minifiers that [`Self::on`] has started, by name.
     others: Rc<RefCell<HashMap<String, Builder>>>,
+    reducing: reducer::Worker,
 }
 
 #[derive(Clone)]
@@ -78,7 +81,7 @@ impl Triager {
     pub fn new(plan: &Plan, minifier: &MinifierSpec) -> Result<Self> {
         let v8 = node(plan)?.map(|node| Tracer::new(engine::Remote::v8(node)));
         let judge = Judge::new(Tracer::new(engine::Remote::quickjs()), v8);
-        Self::with_parts(plan, minifier, Builder::new(minifier.start()?, minifier.family), judge)
+        Self::with_parts(plan, minifier, Builder::start(minifier)?, judge)
     }
 
     fn with_parts(
@@ -89,8 +92,8 @@ impl Triager {
     ) -> Result<Self> {
         let plan = Plan { minifier: minifier.to_string(), family: minifier.family, ..plan.clone() };
         let (versions, minifier) = (versions(&plan, minifier)?, minifier.clone());
-        let (builder, (switches, others)) = (plan.granting(builder), Default::default());
-        Ok(Self { plan, judge, minifier, builder, versions, switches, others })
+        let (builder, (switches, others, reducing)) = (plan.granting(builder), Default::default());
+        Ok(Self { plan, judge, minifier, builder, versions, switches, others, reducing })
     }
 
     /// The same minifier and engines under another plan.
@@ -103,6 +106,7 @@ impl Triager {
             versions: self.versions.clone(),
             switches: Rc::clone(&self.switches),
             others: Rc::clone(&self.others),
+            reducing: self.reducing.clone(),
         }
     }
 
@@ -113,7 +117,7 @@ impl Triager {
         let started = self.others.borrow().get(&name).cloned();
         let builder = match started {
             Some(builder) => builder,
-            None => Builder::new(other.start()?, other.family),
+            None => Builder::start(other)?,
         };
         self.others.borrow_mut().insert(name.clone(), builder.clone());
         let mut triager = self.with_builder(builder);

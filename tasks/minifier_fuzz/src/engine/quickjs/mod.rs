@@ -4,6 +4,7 @@ mod fields;
 mod shortcuts;
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
@@ -14,7 +15,7 @@ use rquickjs::{
     WriteOptions, qjs,
 };
 
-use super::{Engine, INLINE_MODULE, Modules, Program, Run, Trace, harness};
+use super::{Engine, INLINE_MODULE, Modules, Program, Run, Trace, harness, libraries};
 use crate::case::Goal;
 use crate::process::{Phase, measure, switch_phase};
 use crate::verdict::Skip;
@@ -24,9 +25,12 @@ const STACK_LIMIT: usize = 1 << 20;
 /// A realm keeps every module that it ever ran, so a shared one is retired after this many runs.
 const RUNS_PER_REALM: u32 = 256;
 
+/// Of the harness and the libraries, by name.
+type Bytecode = HashMap<&'static str, Vec<u8>>;
+
 pub struct QuickJs {
     shared: Option<(u64, Realm)>,
-    harness_bytecode: Vec<u8>,
+    bytecode: Rc<Bytecode>,
     /// Only a test does without, to show that they change no trace.
     takes_shortcuts: bool,
 }
@@ -100,12 +104,21 @@ impl QuickJs {
     pub const VERSION: &str = "0.18.0";
 
     pub fn new() -> Result<Self> {
-        let harness_bytecode = Context::full(&Runtime::new()?)?.with(|ctx| {
-            let options =
-                WriteOptions { strip_source: true, strip_debug: true, ..Default::default() };
-            Module::declare(ctx, "harness", format!("export default {}", harness()))?.write(options)
+        let bytecode = Context::full(&Runtime::new()?)?.with(|ctx| {
+            let compile = |(name, text)| {
+                let options =
+                    WriteOptions { strip_source: true, strip_debug: true, ..Default::default() };
+                let module = Module::declare(
+                    ctx.clone(),
+                    format!("${name}"),
+                    format!("export default {text}"),
+                )?;
+                Ok((name, module.write(options)?))
+            };
+            let all = libraries().into_iter().chain([("harness", harness())]);
+            all.map(compile).collect::<rquickjs::Result<_>>()
         })?;
-        Ok(Self { shared: None, harness_bytecode, takes_shortcuts: true })
+        Ok(Self { shared: None, bytecode: Rc::new(bytecode), takes_shortcuts: true })
     }
 
     /// Each realm has its own runtime, so that jobs left by an interrupted program end with it.
@@ -131,20 +144,18 @@ impl QuickJs {
         )));
         let context = Context::full(&runtime)?;
         context.with(|ctx| {
-            // SAFETY: this process wrote the bytecode, and `self` outlives every realm.
-            let (module, _) =
-                unsafe { Module::load(ctx.clone(), &self.harness_bytecode) }?.eval()?;
             let engine = Object::new(ctx.clone())?;
             let tracing =
                 |starts: bool| switch_phase(if starts { Phase::Trace } else { Phase::Execute });
             engine.set("isProxy", Function::new(ctx.clone(), |value: Value| value.is_proxy()))?;
             engine.set("isError", Function::new(ctx.clone(), |value: Value| value.is_error()))?;
             engine.set("tracing", Function::new(ctx.clone(), tracing))?;
+            engine.set("library", library(&ctx, Rc::clone(&self.bytecode)))?;
             if self.takes_shortcuts {
                 engine.set("describer", Function::new(ctx.clone(), shortcuts::describer))?;
                 engine.set("watchGlobals", Function::new(ctx.clone(), shortcuts::watch_globals))?;
             }
-            let installed: Object = module.get::<_, Function>("default")?.call((engine,))?;
+            let installed: Object = load(&ctx, &self.bytecode, "harness")?.call((engine,))?;
             harness.object.replace(Some(Persistent::save(&ctx, installed)));
             rquickjs::Result::Ok(())
         })?;
@@ -268,6 +279,16 @@ impl Realm {
             false => eval_script(ctx, source, 0),
         }
     }
+}
+
+fn load<'js>(ctx: &Ctx<'js>, bytecode: &Bytecode, name: &str) -> rquickjs::Result<Function<'js>> {
+    let bytes = bytecode.get(name).ok_or(rquickjs::Error::Unknown)?;
+    // SAFETY: this process wrote the bytecode, and the engine keeps it longer than any realm.
+    unsafe { Module::load(ctx.clone(), bytes) }?.eval()?.0.get("default")
+}
+
+fn library<'js>(ctx: &Ctx<'js>, bytecode: Rc<Bytecode>) -> rquickjs::Result<Function<'js>> {
+    Function::new(ctx.clone(), move |ctx: Ctx<'js>, name: String| load(&ctx, &bytecode, &name))
 }
 
 /// rquickjs has no way to compile a script without running it.

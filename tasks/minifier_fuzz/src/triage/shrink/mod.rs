@@ -289,7 +289,8 @@ impl Shrinker<'_> {
             if round > 0 && !simplified {
                 break;
             }
-            budget.search(&self.best.case.clone(), |case| step(self, case))?;
+            let reducer = self.triager.reducer(&self.best.failure, self.quick);
+            budget.search_failing(reducer, &self.best.case.clone(), |case| step(self, case))?;
         }
         Ok(())
     }
