@@ -1,1 +1,0 @@
-function a(b) { function c(v) { return eval('b = v'); } return (function () { var get = c(1); return [b, get]; })(); } for (const v of [0, { x: 3 }, null]) try { console.log(a(v)); } catch (e) { console.log(\u{65}); }

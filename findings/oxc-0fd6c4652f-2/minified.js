@@ -1,1 +1,0 @@
-function f(a){function g(){eval(`a=f`)}function h(){return[a,g()]}console.log(h())}f();

@@ -1,3 +1,0 @@
-throw 0;
-let a;
-export { a as p };

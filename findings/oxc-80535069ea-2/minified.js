@@ -1,1 +1,0 @@
-function f(a){return`${a}${a.pop()}`}console.log(f([0]));

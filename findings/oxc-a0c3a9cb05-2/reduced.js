@@ -1,6 +1,0 @@
-function f() { /* @__NO_SIDE_EFFECTS__ */
-  function g() {}
-  function g() { console.log(1); }
-  g();
-}
-f();

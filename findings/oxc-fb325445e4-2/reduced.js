@@ -1,1 +1,0 @@
-Number.parseInt(0, 0n);

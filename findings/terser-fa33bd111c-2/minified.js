@@ -1,1 +1,0 @@
-function f(){a=0;let a,b_m=()=>0;console.log(b_m)}f();

@@ -1,1 +1,0 @@
-import { x as a } from 'data:text/javascript,console.log(1);export let x=1;export function m(){x++;return typeof this}export default[x]'; import { m as b } from 'data:text/javascript,console.log(1);export let x=1;export function m(){x++;return typeof this}export default[x]'; try { a ++; } catch (e) { console.log(e); }

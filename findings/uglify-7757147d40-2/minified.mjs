@@ -1,1 +1,0 @@
-import"data:text/javascript,console;export let x;export function m(){}export default[]";

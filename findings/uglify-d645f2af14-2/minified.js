@@ -1,1 +1,0 @@
-async function f(){console.log(await 0)}async function*g(){}g().next().then(console.log),f();

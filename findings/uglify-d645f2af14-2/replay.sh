@@ -1,1 +1,0 @@
-cd "$(dirname "$0")" && minifier_fuzz check reduced.js --minifier=uglify@3.19.3 --out ..

@@ -1,2 +1,0 @@
-var a,b;
-//! aconsole.log(1);

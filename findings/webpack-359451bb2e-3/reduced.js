@@ -1,5 +1,0 @@
-var a;
-0;
-var b;
-//! a
-console.log(1);

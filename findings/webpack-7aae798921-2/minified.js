@@ -1,1 +1,0 @@
-console.log(function(){try{return 0}catch({q:c,p:c}){}});

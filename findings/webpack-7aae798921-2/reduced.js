@@ -1,1 +1,0 @@
-console.log(function f() { try { return 0; } catch ({ q: f, p: a }) {} });

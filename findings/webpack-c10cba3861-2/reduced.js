@@ -1,2 +1,0 @@
-function f() { for (var a = 0 in [0]) console.log(a && 0); }
-f();
