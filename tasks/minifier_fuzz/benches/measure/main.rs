@@ -14,6 +14,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("size", resources::by_file_size),
     ("reduction", triage::reduction),
     ("grouping", triage::grouping),
+    ("known-planted", planted::known::planted_bugs),
+    ("known-pairs", planted::known::pairs),
     ("planted-oxc", planted::oxc::measure),
     ("planted-terser", planted::terser::measure),
     ("planted-rewrites", planted::terser::measure_rewrites),

@@ -103,7 +103,7 @@ impl Form {
             return Ok(None);
         }
         let (mut search, mut form) = (Search { witness, experiments }, Self::default());
-        let cures = search.cures()?;
+        let mut cures = search.cures()?;
         if cures.is_empty() {
             return Ok(None);
         }
@@ -118,6 +118,13 @@ impl Form {
         }
         form.renamable = search.renamable()?;
         let name = |it: &Site| name_of(witness.node(it.node));
+        // An edit of a value that may be anything would be at home in every program.
+        cures.retain(|it| {
+            !it.edit.is_of_a_value() || form.replaceable.get(&name(it)) != Some(&Stand::Anything)
+        });
+        if cures.is_empty() {
+            return Ok(None);
+        }
         form.edits = cures
             .iter()
             .map(|it| EditAt { edit: it.edit, at: name(it), has_rare_core: true })

@@ -235,19 +235,22 @@ impl<'a> KnownBugs<'a> {
         }
     }
 
-    /// Whether `witness`, which fails on this build, is the bug of `finding`.
-    pub fn is_bug_of(triager: &mut Triager, finding: &Finding, witness: &Witness) -> Result<bool> {
-        let (shared, mut candidates) = (Arc::new(finding.clone()), Vec::new());
-        for own in finding.witnesses() {
-            let candidate = Candidate::new(triager, &shared, own.clone(), false, None)?;
-            let is_stale = candidate.is_stale;
-            candidates.push(Arc::new(if is_stale {
-                candidate.diagnosed(triager)?
-            } else {
-                candidate
-            }));
+    /// Whether the witness of `finding`, which fails here as `failing` does, fails for another
+    /// reason: it shows something else than it did, and the finding's cure no longer makes it pass.
+    pub fn is_other_bug(
+        triager: &mut Triager,
+        finding: &Finding,
+        failing: &Witness,
+    ) -> Result<bool> {
+        let own = &finding.witness;
+        if own.family != failing.family || own.failure.actual == failing.failure.actual {
+            return Ok(false);
         }
-        Ok(cure_among(triager, &candidates, witness)?.is_some())
+        let candidate =
+            Candidate::new(triager, &Arc::new(finding.clone()), own.clone(), false, None)?;
+        let has_cure = candidate.pattern.is_some() || !candidate.branches.is_empty();
+        let live = candidate.live(triager)?.filter(|_| has_cure);
+        Ok(live.is_some_and(|it| it.branches.is_empty() && it.edits.is_empty()))
     }
 
     fn find(&self, triager: &mut Triager, witness: &Witness) -> Result<Option<Arc<Candidate>>> {

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::ReplayTarget;
 use super::fixes::{Fix, assess, fails_on, followed_release};
+use crate::findings::KnownBugs;
 use crate::minifier::MinifierSpec;
 use crate::process::interrupted;
 use crate::runner::{Job, Runner};
@@ -64,7 +65,11 @@ fn replay_one(
         examined.verdict == Verdict::Equivalent && target.can_be_fixed_in(&triager.minifier);
     let Some(finding) = target.finding().filter(|_| is_fixed) else {
         let failing = examined.witness.clone();
-        let mut replayed = record(target, &triager.minifier, examined, accept_published)?;
+        let is_other = match (target.finding(), &failing) {
+            (Some(finding), Some(failing)) => KnownBugs::is_other_bug(triager, finding, failing)?,
+            _ => false,
+        };
+        let mut replayed = record(target, &triager.minifier, examined, is_other, accept_published)?;
         if let (Some(release), Some(failing), "other fault") = (followed, failing, replayed.outcome)
         {
             replayed.is_news &= !fails_on(triager, release, &failing)?;
@@ -83,7 +88,7 @@ fn replay_one(
     // A checkout keeps its name, and must not count as having had a fix that it never had.
     let is_released = MinifierSpec::is_published(&minifier);
     if is_released || matches!(fix, Fix::Whole(_) | Fix::AnotherBug(_)) {
-        record(target, &triager.minifier, examined, accept_published)?;
+        record(target, &triager.minifier, examined, false, accept_published)?;
     }
     Ok(match fix {
         Fix::NotYetBroken => unrecorded("not yet broken", None),
@@ -124,12 +129,13 @@ fn record(
     target: &ReplayTarget,
     minifier: &MinifierSpec,
     Examined { verdict, witness, .. }: Examined,
+    is_other: bool,
     accept_published: bool,
 ) -> Result<Replayed> {
     let name = minifier.to_string();
     let (fails, is_this_bug) = (
         verdict.failure().is_some(),
-        is_wrong(&verdict, target.kind_for(minifier.family)).is_some(),
+        is_wrong(&verdict, target.kind_for(minifier.family)).is_some() && !is_other,
     );
     let regressed =
         fails && is_this_bug && target.finding().is_some_and(|it| it.is_fixed_in(minifier));

@@ -123,6 +123,19 @@ fn a_condition_joins_and_places_a_bug_and_survives_moved_lines() {
 }
 
 #[test]
+fn replay_does_not_take_a_new_fault_in_a_witness_for_the_old_one() {
+    let sandbox = Sandbox::with(&[("a.js", NEGATIVE_ZERO), ("build.sh", "sed s/-0/0/")]);
+    accept(&sandbox, "a.js", BUILD);
+    for (script, outcome, status) in
+        [("sed s/-0/1/", "still fails", 0), ("sed s/log/info/", "other fault", 1)]
+    {
+        sandbox.write("build.sh", script);
+        let replayed = sandbox.json(&format!("replay {BUILD}"), status);
+        assert_eq!(column(&replayed["results"], "outcome"), [outcome]);
+    }
+}
+
+#[test]
 fn a_finding_that_was_fixed_and_fails_again_fails_the_run() {
     let sandbox = Sandbox::with(&[("a.js", NEGATIVE_ZERO), ("build.sh", "sed s/-0/0/")]);
     let id = accept(&sandbox, "a.js", BUILD);

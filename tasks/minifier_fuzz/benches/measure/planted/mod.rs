@@ -1,6 +1,7 @@
 //! Blame and grouping, measured on bugs whose cause is known.
 
 mod killers;
+pub mod known;
 pub mod oxc;
 mod oxc_tree;
 pub mod terser;

@@ -11,23 +11,36 @@ use serde_json::Value;
 
 use crate::tool::{Folder, cpu_seconds_of_children};
 
-const BASE: &str = "terser@5.51.4";
+pub const BASE: &str = "terser@5.51.4";
 
 #[derive(Deserialize)]
-struct Guard {
+pub struct Guard {
     /// The option whose pass the guard belongs to.
     switch: String,
     /// Text that occurs once in Terser, with the guard in it.
     around: String,
-    guard: String,
+    pub guard: String,
     becomes: String,
     /// Proves that the guard is needed. The fuzzer is not given it.
-    witness: String,
+    pub witness: String,
+}
+
+fn loosely(text: &str) -> Regex {
+    Regex::new(&regex::escape(text).replace(' ', r"\s+")).unwrap()
 }
 
 impl Guard {
-    fn remove_from(&self, terser: &str) -> String {
-        let loosely = |text: &str| Regex::new(&regex::escape(text).replace(' ', r"\s+")).unwrap();
+    pub fn all() -> Vec<Self> {
+        serde_json::from_str(include_str!("terser_guards.json")).unwrap()
+    }
+
+    /// Where it was, in a Terser that it has been removed from.
+    pub fn line_in(&self, terser: &str) -> usize {
+        let changed = loosely(&self.around.replacen(&self.guard, &self.becomes, 1));
+        terser[..changed.find(terser).unwrap().end()].lines().count()
+    }
+
+    pub fn remove_from(&self, terser: &str) -> String {
         let found: Vec<_> = loosely(&self.around).find_iter(terser).collect();
         assert_eq!(found.len(), 1, "{}", self.around);
         let changed = loosely(&self.guard).replace(found[0].as_str(), &self.becomes);
@@ -36,7 +49,7 @@ impl Guard {
 }
 
 pub fn measure() {
-    let mut guards: Vec<Guard> = serde_json::from_str(include_str!("terser_guards.json")).unwrap();
+    let mut guards = Guard::all();
     guards.truncate(super::count(guards.len()));
     let cache = super::workplace().join("cache");
     let variables = [("MINIFIER_FUZZ_CACHE", cache.to_str().unwrap())];
