@@ -13,6 +13,7 @@ use crate::stored;
 use crate::verdict::bad_input;
 
 const REPORT: &str = "oxc-minifier-fuzzing.md";
+const OTHERS: &str = "other-tools.md";
 const CARRIED: &str = "tasks/minifier_fuzz/data/published.jsonl";
 
 fn read(path: &str) -> Result<String> {
@@ -20,21 +21,26 @@ fn read(path: &str) -> Result<String> {
 }
 
 pub fn digest(check: bool, common: &Common) -> Result<Outcome> {
-    let mut findings = Store::open_existing(common.out())?.all()?;
+    let store = Store::open_existing(common.out())?;
+    let mut findings = store.all()?;
     // A finding that nobody has read is not the project's yet.
     findings.retain(Finding::is_known);
-    let (page, carried) = (read(REPORT)?, read(CARRIED)?);
-    let rebuilt = digest::rebuild(&page, &findings)?;
+    let (report, others, carried) = (read(REPORT)?, read(OTHERS)?, read(CARRIED)?);
+    let new_report = digest::of_oxc(&report, &findings, &store)?;
+    let new_others = digest::of_others(&others, &findings)?;
     if !check {
         stored::replace(Path::new(CARRIED), &published::write(&findings)?)?;
-        stored::replace(&Path::new(".").join(REPORT), &rebuilt)?;
-        return print(&format!("Wrote {REPORT} and {CARRIED}")).map(|()| Outcome::default());
+        stored::replace(&Path::new(".").join(REPORT), &new_report)?;
+        stored::replace(&Path::new(".").join(OTHERS), &new_others)?;
+        return print(&format!("Wrote {REPORT}, {OTHERS} and {CARRIED}"))
+            .map(|()| Outcome::default());
     }
     let is_carried = published::read(&carried)
         .is_ok_and(|it| it.iter().map(essence).eq(findings.iter().map(essence)));
-    let stale = [(rebuilt != page, REPORT), (!is_carried, CARRIED)]
-        .into_iter()
-        .filter(|(is_stale, _)| *is_stale);
+    let stale =
+        [(new_report != report, REPORT), (new_others != others, OTHERS), (!is_carried, CARRIED)]
+            .into_iter()
+            .filter(|(is_stale, _)| *is_stale);
     let lines = Vec::from_iter(
         stale.map(|(_, file)| format!("{file} is stale: run `minifier_fuzz digest`")),
     );

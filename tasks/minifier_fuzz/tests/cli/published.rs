@@ -6,6 +6,7 @@ use crate::sandbox::{Outcome, Sandbox, column, in_crate};
 const PUBLISHED: &str = "var b = 'unused'; console.log(Math.cbrt(-8));";
 const ID: &str = "oxc-97438d6b1e";
 const CARRIED: &str = "tasks/minifier_fuzz/data/published.jsonl";
+const OTHERS: &str = "other-tools.md";
 const REPORT: &str = "oxc-minifier-fuzzing.md";
 
 #[test]
@@ -65,20 +66,24 @@ fn the_report_and_the_carried_findings_are_not_stale() {
 
 #[test]
 fn digest_notices_a_change_and_keeps_the_prose() {
-    let page = std::fs::read_to_string(in_crate("../..").join(REPORT)).unwrap();
-    let sandbox = Sandbox::with(&[(REPORT, &page), (CARRIED, "")]);
+    let [whole, others] =
+        [REPORT, OTHERS].map(|it| std::fs::read_to_string(in_crate("../..").join(it)).unwrap());
+    let sandbox = Sandbox::with(&[(REPORT, &whole), (OTHERS, &others), (CARRIED, "")]);
     sandbox.copy("tests/format-1/findings", "findings");
+    sandbox.run("digest").assert_error(2, "no live bug with an example");
+    let page = whole.replace("<!-- begin oxc-", "<!-- ");
+    sandbox.write(REPORT, &page);
     let record = "findings/oxc-1f04327430/finding.json";
     let mut finding = sandbox.read_json(record);
     for (verdict, counts) in [("equivalent", "| 0 | 1 | 0 |"), ("failed", "| 1 | 0 | 0 |")] {
         finding["replays"]["rolldown@1.6.0"] = verdict.into();
         sandbox.write(record, finding.to_string());
-        assert_eq!(sandbox.run("digest --check").text(1).lines().count(), 2);
+        assert_eq!(sandbox.run("digest --check").text(1).lines().count(), 3);
         sandbox.run("digest").text(0);
         sandbox.run("digest --check").text(0);
         let rebuilt = sandbox.read(REPORT);
-        assert!(rebuilt.contains(&format!("| oxc | 0.164.0 {counts}")), "{rebuilt}");
-        assert_eq!(rebuilt.contains("### 1. `delete` of a folded"), verdict == "failed");
+        assert!(sandbox.read(OTHERS).contains(&format!("| oxc | 0.164.0 {counts}")));
+        assert_eq!(rebuilt.contains("| `delete` of a folded"), verdict == "failed");
         assert_eq!(rebuilt.lines().last(), page.lines().last());
     }
 }
