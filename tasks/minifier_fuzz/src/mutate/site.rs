@@ -174,13 +174,12 @@ fn twins(node: Node<'_>) -> Vec<Node<'_>> {
 fn fitted(node: Node, text: &str) -> String {
     use NodeKind::*;
     let is_name = text.starts_with(char::is_alphabetic) && text.chars().all(char::is_alphanumeric);
-    let is_enclosed = match (node.parent().kind(), node.role()) {
-        (Array | Call | New, Role::Item) | (If | While | DoWhile | Switch, Role::Test) => true,
-        (Declarator | Assignment | Return | Parenthesized | Property | Default, Role::Value) => {
-            true
-        }
-        _ => false,
-    };
+    let is_enclosed = matches!(
+        (node.parent().kind(), node.role()),
+        (Array | Call | New, Role::Item)
+            | (If | While | DoWhile | Switch, Role::Test)
+            | (Declarator | Assignment | Return | Parenthesized | Property | Default, Role::Value)
+    );
     let text = if is_name || is_enclosed { text.to_owned() } else { format!("({text})") };
     if node.kind() == Reference { node.renamed(&text) } else { text }
 }

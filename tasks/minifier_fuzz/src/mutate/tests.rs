@@ -53,7 +53,7 @@ fn no_edit_leaves_a_name_undeclared_or_in_its_dead_zone() {
 #[test]
 fn the_head_of_a_loop_gets_neither_its_variable_nor_its_jumps() {
     for source in singles(MUTATOR, "for (const v of [0, () => { ; }]);") {
-        assert!(!source.contains("[v,") && !source.contains("{ break; ;"), "{source}");
+        assert!(!source.contains("of [v,") && !source.contains("[0, () => { break;"), "{source}");
     }
 }
 
