@@ -1,13 +1,14 @@
 // webpack, and Rspack, which has its API.
 import os from "node:os";
 import { promisify } from "node:util";
-import { load, serveBundler } from "../minifier-worker.js";
+import { load, manifest, serveBundler } from "../minifier-worker.js";
 
 // With more cores, webpack starts a thread to minify each small bundle.
 os.availableParallelism = () => 1;
 
 await serveBundler(async () => {
-  const api = await load();
+  // A package without `main` can be found only by its name.
+  const api = await (manifest().main ? load() : load(manifest().name));
   return async (options) => {
     const compiler = (api.rspack ?? api.webpack ?? api.default)({ context: process.cwd(), ...options });
     compiler.hooks.shouldEmit.tap("in-memory", () => false);

@@ -83,7 +83,7 @@ pub fn in_one_module(case: Case, seed: u64, avoid: Assumptions) -> Case {
         now_and_then(Case { goal: Goal::Module, ..case.with_source(&file.text) }, seed, avoid);
     let adds_load = ["import(", "await", "eval"].iter().any(|it| module.source.contains(it));
     match Linked::of(graph.with(&file.name, &module.source)) {
-        Ok(edited) if edited.is_complete() && !adds_load => {
+        Ok(edited) if edited.is_complete() && !adds_load && edited.count_import_writes() == 0 => {
             case.with_source(&edited.graph.to_string())
         }
         _ => case,

@@ -50,6 +50,7 @@ fn written_breaches(linked: &Linked, failure: &Failure, among: Assumptions) -> B
     );
     breaches.add(NoDirectEval, linked.nodes().filter(|it| it.is_direct_eval()).count(), among);
     breaches.add(LoaderUnseen, linked.count_loader_uses(), among);
+    breaches.add(NoConstAssignment, linked.count_import_writes(), among);
     if failure.kind == FailureKind::RejectedInput {
         let modules =
             linked.modules().map(|(_, it)| syntax::count_const_assignments(it.source(), it.goal()));

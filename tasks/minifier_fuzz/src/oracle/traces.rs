@@ -6,7 +6,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::Builder;
 use crate::assumption::Assumption;
-use crate::case::Case;
+use crate::case::{Case, Goal};
 use crate::engine::Trace;
 use crate::minifier::Family;
 use crate::syntax;
@@ -32,10 +32,15 @@ pub(super) fn difference(
         true => BTreeSet::new(),
         false => private_names(builder, case, minified),
     };
+    // A bundler may also export from its entry what other chunks need.
+    let is_added = |line: &str| {
+        let start = &line[..line.find(" = ").unwrap_or_default()];
+        case.goal == Goal::Graph && !input.bindings.contains(&format!("{start} = "))
+    };
     let has_exports = !builder.assumptions(case).contains(Assumption::EntryExportsUnused);
     let [before, after] = [input, output].map(|trace| {
         let is_public = |line: &&str| {
-            (has_exports || !line.starts_with("export "))
+            (!line.starts_with("export ") || has_exports && !is_added(line))
                 && !line.split(' ').nth(1).is_some_and(|name| private.contains(name))
         };
         trace.to_string()

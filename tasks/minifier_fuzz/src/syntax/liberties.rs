@@ -181,6 +181,15 @@ impl Linked {
         self.nodes().filter(|node| is_missing(*node) == Some(true)).count()
     }
 
+    pub fn count_import_writes(&self) -> usize {
+        let is_written = |it: &Node| it.kind() == NodeKind::Reference && !it.is(Flag::Expression);
+        let written = self.nodes().filter(is_written);
+        written
+            .filter(|it| it.parent().kind() != NodeKind::ExportSpecifier)
+            .filter_map(import_of)
+            .count()
+    }
+
     /// How many members of namespaces are assigned to or deleted.
     pub fn count_namespace_writes(&self) -> usize {
         let is_written =

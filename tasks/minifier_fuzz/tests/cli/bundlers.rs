@@ -118,3 +118,15 @@ fn a_fault_of_the_minifier_alone_is_the_minifiers_finding() {
     let summary = sandbox.json("check entry.mjs --bundler rolldown@1.6.0 --mangle", 1);
     assert!(column(&summary["findings"], "id")[0].starts_with("oxc-"), "{summary:#}");
 }
+
+/// These releases have real bugs, so a few graphs may fail.
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn nearly_all_graphs_of_a_short_campaign_pass() {
+    for bundler in ["rolldown@1.6.0", ROLLUP] {
+        let line = format!("--bundler {bundler} --seeds 0..100 --no-shrink -j1 --json");
+        let outcome = Sandbox::new().run(&line);
+        let summary: serde_json::Value = outcome.stdout.parse().expect(&outcome.stderr);
+        assert!(summary["equivalent"].as_u64() >= Some(95), "{summary:#}");
+    }
+}

@@ -40,7 +40,11 @@ pub fn instrument(source: &str, goal: Goal) -> Result<String, String> {
         let mut graph = Graph::parse(source);
         for file in &mut graph.files {
             let Some(goal) = file.goal() else { continue };
+            // Node finds the names that CommonJS exports by reading its text, run or not.
+            let comment = if file.text.starts_with("#!") { "//" } else { "" };
+            let as_written = format!("\n;0 && function () {{ {comment}{}\n}};", file.text);
             file.text = instrument(&file.text, goal)?;
+            file.text.extend((goal == Goal::CommonJs).then_some(as_written));
         }
         return Ok(graph.to_string());
     }
