@@ -22,7 +22,7 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
         (file.display().to_string(), file.extension().is_some_and(|end| end == "mjs"));
     let reduction = Runner { plan, minifier, jobs: 1 }.run_one(|job| {
         let triager = &mut job.triager;
-        let examined = triager.examine(case.clone(), &name)?;
+        let examined = triager.examine_file(case.clone(), &name)?;
         let Some(witness) = examined.witness else { return Ok((examined.verdict, None)) };
         let (mut shown, simplest) = triager.shrink_as_given(&witness, by_extension)?;
         shown.blame =
