@@ -16,7 +16,7 @@ use crate::triage::Origin;
 use crate::verdict::bad_input;
 
 /// The targets whose history was searched in one minifier's releases.
-struct Search {
+struct Bisected {
     family: Family,
     selection: Selection,
     dated: Vec<(ReplayTarget, AffectedReleases)>,
@@ -48,16 +48,16 @@ pub fn bisect(
     }
     let searches = groups
         .into_values()
-        .map(|(family, targets)| Search::run(family, targets, range, every_release, common))
+        .map(|(family, targets)| Bisected::run(family, targets, range, every_release, common))
         .collect::<Result<Vec<_>>>()?;
 
     if common.json {
-        let results: Vec<Value> = searches.iter().flat_map(Search::results).collect();
+        let results: Vec<Value> = searches.iter().flat_map(Bisected::results).collect();
         let mut object = if several { json!({}) } else { results[0].clone() };
         object["results"] = results.into();
         print_json(&object)?;
     } else {
-        print(&searches.iter().flat_map(Search::lines).collect::<Vec<_>>().join("\n"))?;
+        print(&searches.iter().flat_map(Bisected::lines).collect::<Vec<_>>().join("\n"))?;
     }
     let all_judged =
         searches.iter().flat_map(|it| &it.dated).all(|(_, releases)| releases.is_judged());
@@ -78,7 +78,7 @@ fn read_targets(paths: &[PathBuf], common: &Common) -> Result<Vec<ReplayTarget>>
     Ok(targets)
 }
 
-impl Search {
+impl Bisected {
     fn run(
         family: Family,
         targets: Vec<ReplayTarget>,

@@ -17,7 +17,7 @@ use super::complaint::complaint;
 use super::scratch::{Scratch, Snapshot};
 use super::sources::from_working_folder;
 use crate::case::{Compress, Goal, Options};
-use crate::minifier::{MinifierSpec, Package, latest};
+use crate::minifier::{MinifierSpec, NpmPackage, latest};
 use crate::progress::announce;
 use crate::stored::read_text;
 use crate::verdict::bad_input;
@@ -47,7 +47,7 @@ pub struct Toolchain {
     pub minifier_name: String,
     pub options: Options,
     /// The package that the project has installed.
-    installed: Option<(&'static Package, Version)>,
+    installed: Option<(&'static NpmPackage, Version)>,
 }
 
 impl Toolchain {

@@ -54,7 +54,7 @@ pub struct Bug {
 pub fn find(trials: &mut Trials) -> Result<(Vec<Bug>, bool)> {
     let chunks = trials.chunks;
     let parts = chunks.select(|it| [vec![0], parts::functions_and_classes(it)].concat());
-    let mut search = Search { trials, chunks, parts, cleared: BTreeSet::new() };
+    let mut search = CulpritFinder { trials, chunks, parts, cleared: BTreeSet::new() };
     let (mut bugs, mut is_complete) = (Vec::new(), false);
     while bugs.len() < MAX_BUGS && !is_complete {
         let bug = search.name_bug()?.map_or_else(|| search.minifier_bug(), Ok)?;
@@ -72,7 +72,7 @@ pub fn find(trials: &mut Trials) -> Result<(Vec<Bug>, bool)> {
     Ok((bugs, is_complete))
 }
 
-struct Search<'s, 'a> {
+struct CulpritFinder<'s, 'a> {
     trials: &'s mut Trials<'a>,
     chunks: &'a Chunks,
     parts: Vec<Part>,
@@ -80,7 +80,7 @@ struct Search<'s, 'a> {
     cleared: BTreeSet<Part>,
 }
 
-impl Search<'_, '_> {
+impl CulpritFinder<'_, '_> {
     fn everything(&self) -> Version {
         self.trials.whole.hiding(self.cleared.iter().copied())
     }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 use tempfile::TempDir;
 
-use super::family::{Package, Row};
+use super::family::{NpmPackage, Row};
 use super::native::Dialect;
 use super::{Family, Minified};
 use crate::assumption::Assumption::*;
@@ -39,7 +39,7 @@ const WEBPACK_SWITCHES: &str = "optimization.concatenateModules optimization.use
 
 macro_rules! bundler {
     ($name:literal, $npm:literal, $adapter:literal, $call:expr) => {
-        &[Package {
+        &[NpmPackage {
             name: $name,
             npm: $npm,
             adapter: include_str!(concat!("../../js/adapters/", $adapter, ".js")),
@@ -50,7 +50,7 @@ macro_rules! bundler {
 
 impl Family {
     pub(super) fn bundler_row(self) -> Row {
-        let (packages, repository, assumes, switches): (&[Package], _, _, &[&str]) = match self {
+        let (packages, repository, assumes, switches): (&[NpmPackage], _, _, &[&str]) = match self {
             // It runs oxc's dead-code pass on every build.
             Self::RolldownBundler => (
                 bundler!(

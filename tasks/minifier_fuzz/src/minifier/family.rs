@@ -34,7 +34,7 @@ pub enum Family {
 
 /// An npm package that holds a minifier.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Package {
+pub struct NpmPackage {
     /// As `--minifier` takes it.
     pub name: &'static str,
     pub npm: &'static str,
@@ -45,7 +45,7 @@ pub struct Package {
 
 macro_rules! package {
     ($name:literal, $npm:literal, $call:literal) => {
-        Package {
+        NpmPackage {
             name: $name,
             npm: $npm,
             adapter: include_str!(concat!("../../js/adapters/", $name, ".js")),
@@ -56,7 +56,7 @@ macro_rules! package {
 
 pub(super) struct Row {
     /// The first is the minifier's own, and any other has it built in.
-    pub packages: &'static [Package],
+    pub packages: &'static [NpmPackage],
     /// The GitHub repository that takes its bug reports.
     pub repository: &'static str,
     pub dialect: Dialect,
@@ -232,12 +232,12 @@ impl Family {
     }
 
     /// Every package, with the minifier that it holds.
-    pub fn packages() -> impl Iterator<Item = (Self, &'static Package)> {
+    pub fn packages() -> impl Iterator<Item = (Self, &'static NpmPackage)> {
         Self::iter().flat_map(|family| family.row().packages.iter().map(move |it| (family, it)))
     }
 
     /// The minifier's own package.
-    pub fn package(self) -> Option<&'static Package> {
+    pub fn package(self) -> Option<&'static NpmPackage> {
         self.row().packages.first()
     }
 

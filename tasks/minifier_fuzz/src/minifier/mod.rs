@@ -18,7 +18,7 @@ mod stamp;
 mod switched;
 mod switches;
 
-pub use family::{Family, Package};
+pub use family::{Family, NpmPackage};
 pub use install::latest;
 pub use interface::{Minified, Minifier, Request};
 pub use native::as_javascript;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Family, Package};
+use super::{Family, NpmPackage};
 use crate::case::{Case, Compress, Goal, MANGLED_PROPERTIES, Options};
 
 /// JSON has no regular expressions, so a string at one of these places stands for one.
@@ -197,7 +197,7 @@ pub fn as_javascript(options: &Value) -> String {
     write(options, "")
 }
 
-impl Package {
+impl NpmPackage {
     /// A module that prints what this package makes of `case`, which it reads from a file. A
     /// bundler writes to `dist`.
     pub fn script(&self, family: Family, case: &Case) -> String {

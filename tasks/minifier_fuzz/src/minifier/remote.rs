@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::bundlers::Workplace;
 use super::native::PATTERNS;
-use super::{Branch, Family, Minified, Minifier, Package, Request, Switched};
+use super::{Branch, Family, Minified, Minifier, NpmPackage, Request, Switched};
 use crate::process::{Node, Reply, Server, own_worker};
 use crate::verdict::bad_input;
 
@@ -25,7 +25,7 @@ pub struct Remote(pub(super) Server);
 pub struct Adapted {
     remote: Remote,
     family: Family,
-    package: &'static Package,
+    package: &'static NpmPackage,
 }
 
 impl Remote {
@@ -59,7 +59,7 @@ impl Adapted {
     /// With a `version`, the worker checks that the package and its native part both have it.
     pub fn start(
         family: Family,
-        package: &'static Package,
+        package: &'static NpmPackage,
         folder: &Path,
         version: Option<&str>,
     ) -> Result<Self> {

@@ -8,7 +8,7 @@ use semver::Version;
 use serde_json::Value;
 
 use super::install::{home, view};
-use super::{Family, Package};
+use super::{Family, NpmPackage};
 use crate::case::{Compress, Goal, Options};
 
 /// Rolldown pins this package to the version of the oxc that it is built with.
@@ -25,11 +25,11 @@ pub(super) const BUNDLER_CALL: &str = "import { rolldown } from \"rolldown\";\n\
     const bundle = await rolldown({ input: FILE, external, platform: \"neutral\" });\n\
     const [{ code }] = (await bundle.generate({ format: \"esm\", minify: \"dce-only\" })).output;";
 
-pub fn package() -> &'static Package {
+pub fn package() -> &'static NpmPackage {
     &Family::Oxc.row().packages[1]
 }
 
-impl Package {
+impl NpmPackage {
     /// Whether Rolldown's bundler runs. It reads every input as a module.
     pub fn bundles(&self, options: &Options, goal: Goal) -> bool {
         self == package()

@@ -11,7 +11,7 @@ use super::command::Filter;
 use super::from_source::{self, SourceBuild};
 use super::install::{self, install, latest};
 use super::remote::{Adapted, Remote};
-use super::{Embedded, Family, Minifier, Package, SwitchedCopy, rolldown, stamp};
+use super::{Embedded, Family, Minifier, NpmPackage, SwitchedCopy, rolldown, stamp};
 use crate::process::Node;
 use crate::verdict::{BadInput, bad_input};
 
@@ -24,8 +24,8 @@ pub struct MinifierSpec {
 #[derive(Debug, Clone)]
 enum Origin {
     Embedded,
-    Release(&'static Package, Version, PathBuf),
-    Build { package: &'static Package, as_given: String, folder: PathBuf },
+    Release(&'static NpmPackage, Version, PathBuf),
+    Build { package: &'static NpmPackage, as_given: String, folder: PathBuf },
     Source { as_given: String, build: Arc<SourceBuild> },
     Command { as_given: String, words: Vec<String> },
 }
@@ -34,7 +34,7 @@ impl MinifierSpec {
     pub const EMBEDDED: Self = Self { family: Family::Oxc, origin: Origin::Embedded };
 
     /// The package that `spec` names, and the minifier in it.
-    pub fn package_of(spec: &str) -> Option<(Family, &'static Package)> {
+    pub fn package_of(spec: &str) -> Option<(Family, &'static NpmPackage)> {
         let name = spec.split('@').next().unwrap_or_default();
         Family::packages().find(|(_, package)| package.name == name)
     }
@@ -125,7 +125,7 @@ impl MinifierSpec {
         })
     }
 
-    fn installed(family: Family, package: &'static Package, version: &Version) -> Result<Self> {
+    fn installed(family: Family, package: &'static NpmPackage, version: &Version) -> Result<Self> {
         let load = |folder: &Path| {
             Adapted::start(family, package, folder, Some(&version.to_string())).map(drop)
         };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::remote::Adapted;
-use super::{Family, Minified, Package, Request, stamp};
+use super::{Family, Minified, NpmPackage, Request, stamp};
 use crate::case::Goal;
 use crate::syntax;
 
@@ -92,7 +92,7 @@ impl SwitchedCopy {
     /// `None` unless the package in `folder` is JavaScript.
     pub(super) fn of_package(
         family: Family,
-        package: &'static Package,
+        package: &'static NpmPackage,
         folder: &Path,
     ) -> Result<Option<Self>> {
         let Some((_, readable)) = READABLE.iter().find(|(name, _)| *name == package.name) else {

@@ -62,7 +62,7 @@ pub fn assess(
         .and_then(|it| MinifierSpec::release(witness.family, &it).ok());
     let buggy =
         is_local.then(|| followed.cloned().or_else(|| release(finding.newest_failing()))).flatten();
-    let mut search = Search { witness: witness.clone(), buggy, later };
+    let mut search = FixCheck { witness: witness.clone(), buggy, later };
     if let Some(buggy) = &search.buggy
         && witness.cure.as_ref().is_none_or(|it| it.conditions.is_none())
     {
@@ -97,7 +97,7 @@ pub fn fails_on(triager: &Triager, other: &MinifierSpec, witness: &Witness) -> R
     Ok(triager.on(other)?.replay(witness, false)?.verdict.failure().is_some())
 }
 
-struct Search {
+struct FixCheck {
     /// The finding's main witness, with its cure.
     witness: Witness,
     /// A release that has the bug, and one that is recorded as its fix.
@@ -105,7 +105,7 @@ struct Search {
     later: Option<MinifierSpec>,
 }
 
-impl Search {
+impl FixCheck {
     /// The first mutation of a witness that still fails for the finding's cause.
     fn failing_relative(&self, triager: &Triager) -> Result<Option<Witness>> {
         let mut plan = Plan {

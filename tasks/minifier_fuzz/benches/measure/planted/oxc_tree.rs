@@ -85,7 +85,7 @@ fn write(file: &Path, text: &str) {
 
 fn add_switches(file: &str, text: &str, guards: &mut Vec<Guard>) -> String {
     let first = guards.len();
-    Search { file, function: None, guards }.visit_file(&syn::parse_file(text).unwrap());
+    GuardFinder { file, function: None, guards }.visit_file(&syn::parse_file(text).unwrap());
     let mut before = vec![String::new(); text.len() + 1];
     for (number, Guard { bytes, when_planted, .. }) in guards.iter().enumerate().skip(first) {
         before[bytes.start] += &format!(
@@ -98,14 +98,14 @@ fn add_switches(file: &str, text: &str, guards: &mut Vec<Guard>) -> String {
 }
 
 /// A guard is an operand of `&&` or `||`, the condition of an `if`, or that of a match arm.
-struct Search<'a> {
+struct GuardFinder<'a> {
     file: &'a str,
     /// `None` where a switch cannot be called.
     function: Option<(String, Range<usize>)>,
     guards: &'a mut Vec<Guard>,
 }
 
-impl Search<'_> {
+impl GuardFinder<'_> {
     fn add(&mut self, condition: &Expr, when_planted: bool) {
         let has_own_guards = match condition {
             Expr::Binary(binary) => matches!(binary.op, BinOp::And(_) | BinOp::Or(_)),
@@ -129,7 +129,7 @@ impl Search<'_> {
     }
 }
 
-impl Visit<'_> for Search<'_> {
+impl Visit<'_> for GuardFinder<'_> {
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {
         self.enter(&item.sig, &item.block);
     }

@@ -24,7 +24,7 @@ pub struct Cargo {
 }
 
 #[derive(Deserialize)]
-pub struct Package {
+pub struct Crate {
     pub name: String,
     pub version: String,
     pub manifest_path: PathBuf,
@@ -33,7 +33,7 @@ pub struct Package {
     pub source: Option<String>,
 }
 
-impl Package {
+impl Crate {
     pub fn folder(&self) -> &Path {
         self.manifest_path.parent().expect("a file is in a folder")
     }
@@ -84,17 +84,17 @@ impl Cargo {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
-    pub fn packages(&self, folder: &Path, flags: &[&str]) -> Result<Vec<Package>> {
+    pub fn packages(&self, folder: &Path, flags: &[&str]) -> Result<Vec<Crate>> {
         #[derive(Deserialize)]
         struct Metadata {
-            packages: Vec<Package>,
+            packages: Vec<Crate>,
         }
         let listed =
             self.output(self.command("metadata", folder).arg("--format-version=1").args(flags))?;
         Ok(serde_json::from_str::<Metadata>(&listed).context("cargo listed no crates")?.packages)
     }
 
-    pub fn check_is_new_enough(&self, package: &Package) -> Result<()> {
+    pub fn check_is_new_enough(&self, package: &Crate) -> Result<()> {
         match package.needed_rust() {
             Some(needed) if needed > self.rust => Err(bad_input!(
                 "{} needs Rust {needed}, and this is {}: run `rustup update`, or put a newer \

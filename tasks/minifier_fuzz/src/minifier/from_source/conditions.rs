@@ -20,7 +20,7 @@ unsafe extern "Rust" {
 /// Numbers the conditions from `first`. Lines stay. `None` if `source` does not parse.
 pub fn add_switches(file: &str, source: &str, first: u32) -> Option<(String, Vec<Condition>)> {
     let (insertions, found) = Default::default();
-    let mut search = Search { file, source, first, function: None, insertions, found };
+    let mut search = ConditionFinder { file, source, first, function: None, insertions, found };
     search.visit_file(&syn::parse_file(source).ok()?);
     search.insertions.sort_by_key(|(at, _)| *at);
     let (mut text, mut copied) = (String::with_capacity(2 * source.len()), 0);
@@ -31,7 +31,7 @@ pub fn add_switches(file: &str, source: &str, first: u32) -> Option<(String, Vec
     Some((text + &source[copied..], search.found))
 }
 
-struct Search<'a> {
+struct ConditionFinder<'a> {
     file: &'a str,
     source: &'a str,
     first: u32,
@@ -41,7 +41,7 @@ struct Search<'a> {
     found: Vec<Condition>,
 }
 
-impl Search<'_> {
+impl ConditionFinder<'_> {
     /// The start of a call of the switch for the code at `spanned`, and where that code is.
     fn note(&mut self, spanned: &impl Spanned) -> Option<(String, Range<usize>)> {
         let (span, (function, _)) = (spanned.span(), self.function.as_ref()?);
@@ -108,7 +108,7 @@ impl Search<'_> {
     }
 }
 
-impl Visit<'_> for Search<'_> {
+impl Visit<'_> for ConditionFinder<'_> {
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {
         self.enter(&item.sig, &item.block);
     }

@@ -10,7 +10,7 @@ use semver::Version;
 use toml::{Table, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cargo::{Cargo, Package};
+use super::cargo::{Cargo, Crate};
 use super::switched::{SWITCHED, copy_crate};
 use crate::minifier::{Condition, stamp};
 use crate::verdict::bad_input;
@@ -85,7 +85,7 @@ pub struct Project {
     folder: PathBuf,
     tree: Option<PathBuf>,
     /// All that the workers are built from.
-    packages: Vec<Package>,
+    packages: Vec<Crate>,
 }
 
 impl Project {
@@ -108,7 +108,7 @@ impl Project {
         Ok(Self { cargo, folder: folder.to_owned(), tree, packages })
     }
 
-    fn package(&self, name: &str) -> Option<&Package> {
+    fn package(&self, name: &str) -> Option<&Crate> {
         self.packages.iter().find(|package| package.name == name)
     }
 
@@ -196,7 +196,7 @@ fn manifest(crates: &Crates, cargo: &Cargo) -> Result<Table> {
 }
 
 /// The tree's own patches, and its crates in place of the registry's.
-fn patches(tree: &Path, members: &[Package]) -> Result<Table> {
+fn patches(tree: &Path, members: &[Crate]) -> Result<Table> {
     let mut own: Table = fs::read_to_string(tree.join("Cargo.toml"))?.parse()?;
     let mut patches: Table = own.remove("patch").map_or(Ok(Table::new()), Value::try_into)?;
     let sources = patches.iter_mut().filter_map(|(_, source)| source.as_table_mut());
