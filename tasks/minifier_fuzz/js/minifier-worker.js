@@ -44,7 +44,8 @@ export async function load(specifier = folder) {
     // Loaders fall back to any native part that they can find, so check the ones that were loaded.
     const nativeParts = Object.keys(requireThere.cache).filter((file) => file.endsWith(".node"));
     for (const at of [folder, ...nativeParts.map((file) => path.dirname(file))]) verifyVersion(manifest(at).version);
-    if (typeof api.version === "string") verifyVersion(api.version);
+    // The `version` of Rspack is that of the webpack which it imitates.
+    if (typeof api.version === "string") verifyVersion(api.rspackVersion ?? api.version);
   }
   return api;
 }
