@@ -6,6 +6,8 @@ export default function liberties(isNamespace) {
   /** @type {WeakMap<object, object>} */
   const imitations = new WeakMap();
   const commonJsExports = new WeakSet();
+  /** @type {(() => void)[]} */
+  const checks = [];
 
   /** `value`, or if it is a namespace, what a bundler may make of it. @type {(value: any) => unknown} */
   function plain(value) {
@@ -39,10 +41,12 @@ export default function liberties(isNamespace) {
     watch(module) {
       const read = () => [module.exports, ...Object.values(module.exports ?? {})];
       const before = read();
-      setTimeout(() => {
+      checks.push(() => {
         const after = read();
         if (after.length !== before.length || after.some((it, at) => !Object.is(it, before[at]))) console.log("changed");
-      }, Number.MAX_SAFE_INTEGER);
+      });
     },
+    /** For the end of a run. A timer would show in the trace by itself. */
+    finish: () => checks.splice(0).forEach((check) => check()),
   };
 }

@@ -30,7 +30,8 @@ loader._load = (/** @type {string} */ specifier, /** @type {unknown[]} */ ...res
   if (Module.isBuiltin(specifier)) throw harness.refuse(`require(${JSON.stringify(specifier)})`);
   return load(specifier, ...rest);
 };
-Object.defineProperty(globalThis, "$liberties", { value: vm.runInThisContext(process.argv[2])(types.isModuleNamespaceObject) });
+const liberties = vm.runInThisContext(process.argv[2])(types.isModuleNamespaceObject);
+Object.defineProperty(globalThis, "$liberties", { value: liberties });
 /** @type {Harness} */
 const harness = vm.runInThisContext(process.argv[1])({ isProxy: types.isProxy, isError: types.isNativeError });
 
@@ -90,6 +91,7 @@ async function run({ folder, files, prelude, fuel }) {
   // oxlint-disable no-await-in-loop
   do for (let turn = 0; turn < IDLE_TURNS; turn++) await setImmediate();
   while (harness.nextTurn(namespace));
+  liberties.finish();
   harness.describeBindings(namespace, [], false);
   await setImmediate();
   const trace = harness.finish();
