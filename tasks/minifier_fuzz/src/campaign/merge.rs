@@ -86,7 +86,7 @@ fn join_findings(
         }
     }
     // Shards come from other machines too, and must not choose what runs on this one.
-    let name = named.or(MinifierSpec::is_published(&plan.minifier).then_some(&plan.minifier));
+    let name = named.or(MinifierSpec::is_release(&plan.minifier).then_some(&plan.minifier));
     let runs = plan.shrink && !doubtful.is_empty();
     if let Some(minifier) = name.filter(|_| runs).map(MinifierSpec::resolve).transpose()? {
         let (known, plan) = (

@@ -94,7 +94,7 @@ fn diff_minifiers(
         (skipped > changed - skipped, "most cases whose output changed were skipped"),
     ];
     Ok(Outcome {
-        has_news: !changes.newly_broken.is_empty(),
+        has_unexpected: !changes.newly_broken.is_empty(),
         judged: Some((cases, unreadable + skipped)),
         incomplete: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)),
     })

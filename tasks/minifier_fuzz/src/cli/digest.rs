@@ -45,14 +45,14 @@ pub fn digest(check: bool, common: &Common) -> Result<Outcome> {
         stale.map(|(_, file)| format!("{file} is stale: run `minifier_fuzz digest`")),
     );
     lines.iter().try_for_each(|line| print(line))?;
-    Ok(Outcome { has_news: !lines.is_empty(), ..Outcome::default() })
+    Ok(Outcome { has_unexpected: !lines.is_empty(), ..Outcome::default() })
 }
 
 /// Any campaign may add a variant to a known finding, which must not fail the tests.
 fn essence(finding: &Finding) -> serde_json::Value {
     json!([
         finding.id,
-        finding.triage,
+        finding.marks,
         finding.witness.case,
         finding.newest_failing(),
         finding.fixed_by().map(|it| it.to_string()),

@@ -12,7 +12,7 @@ pub const BAD_USAGE: u8 = 2;
 #[derive(Debug, Default)]
 pub struct Outcome {
     /// It met a finding that is not marked known, a regression, or something newly broken.
-    pub has_news: bool,
+    pub has_unexpected: bool,
     /// How many cases it was to judge, and how many of those were skipped.
     pub judged: Option<(u64, u64)>,
     /// Why it did not do all that it was asked to, if it did not.
@@ -20,9 +20,9 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn of(has_news: bool, tally: &Tally) -> Self {
+    pub fn of(has_unexpected: bool, tally: &Tally) -> Self {
         let [.., skipped] = tally.totals();
-        Self { has_news, judged: Some((tally.cases(), skipped)), incomplete: None }
+        Self { has_unexpected, judged: Some((tally.cases(), skipped)), incomplete: None }
     }
 
     /// Why the lack of news proves nothing, if it does not.
@@ -38,7 +38,7 @@ impl Outcome {
 /// Says what went wrong, if anything, and gives the status.
 pub fn conclude(outcome: Result<Outcome>) -> u8 {
     match outcome {
-        Ok(outcome) if outcome.has_news => 1,
+        Ok(outcome) if outcome.has_unexpected => 1,
         Ok(outcome) => match interrupted().then_some("it was interrupted").or(outcome.doubt()) {
             Some(doubt) => {
                 eprintln!("Inconclusive: {doubt}.");

@@ -48,8 +48,12 @@ pub fn history(range: &Releases, cases: &Cases, common: &Common) -> Result<Outco
         true => print_json(&as_json(&changes, &findings, &sweep))?,
         false => print(&as_text(&changes, &sweep, &store))?,
     }
-    let has_news = !findings.iter().all(Finding::is_known);
-    Ok(Outcome { has_news, judged: Some((sweep.outputs, sweep.inconclusive)), incomplete: None })
+    let has_unexpected = !findings.iter().all(Finding::is_known);
+    Ok(Outcome {
+        has_unexpected,
+        judged: Some((sweep.outputs, sweep.inconclusive)),
+        incomplete: None,
+    })
 }
 
 impl<'a> ReleaseChanges<'a> {

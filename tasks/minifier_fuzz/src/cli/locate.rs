@@ -75,7 +75,7 @@ pub fn locate(flags: &Locating, common: &Common) -> Result<Outcome> {
         print(&lines.join("\n"))?;
     }
     Ok(Outcome {
-        has_news: !(located.bugs.is_empty() && located.bundler_passes.is_empty()),
+        has_unexpected: !(located.bugs.is_empty() && located.bundler_passes.is_empty()),
         incomplete: (!located.passes).then_some("no culprit was found"),
         ..Outcome::default()
     })

@@ -126,7 +126,7 @@ impl Marking {
         let says_nothing =
             status.is_none() && !self.model_labelled && texts.iter().all(|it| it.is_none());
         let lacks_link =
-            self.link.is_none() && chosen.iter().any(|(_, it)| it.triage.link.is_none());
+            self.link.is_none() && chosen.iter().any(|(_, it)| it.marks.link.is_none());
         let is_own_duplicate =
             chosen.iter().any(|(_, it)| Some(&it.id) == self.duplicate_of.as_ref());
         let mistakes = [
@@ -158,24 +158,24 @@ impl Marking {
         if status.is_some() {
             finding.accept_regressions();
         }
-        let triage = &mut finding.triage;
-        triage.status = status.unwrap_or(triage.status);
-        triage.withdrawn.take_if(|_| status == Some(Status::New));
-        let keeps_text = triage.title.is_some() && self.title.is_none()
-            || triage.cause.is_some() && self.cause.is_none();
+        let marks = &mut finding.marks;
+        marks.status = status.unwrap_or(marks.status);
+        marks.withdrawn.take_if(|_| status == Some(Status::New));
+        let keeps_text = marks.title.is_some() && self.title.is_none()
+            || marks.cause.is_some() && self.cause.is_none();
         for (field, given) in [
-            (&mut triage.link, &self.link),
-            (&mut triage.withdrawn, &self.withdraw),
-            (&mut triage.title, &self.title),
-            (&mut triage.cause, &self.cause),
+            (&mut marks.link, &self.link),
+            (&mut marks.withdrawn, &self.withdraw),
+            (&mut marks.title, &self.title),
+            (&mut marks.cause, &self.cause),
         ] {
             // `list` has one line for each finding.
             let line = given.as_ref().map(|it| Vec::from_iter(it.split_whitespace()).join(" "));
             *field = line.or(field.take());
         }
         // The notice stays for as long as any of the model's words do.
-        let has_text = triage.title.is_some() || triage.cause.is_some();
-        triage.model_labelled =
-            self.model_labelled && has_text || triage.model_labelled && keeps_text;
+        let has_text = marks.title.is_some() || marks.cause.is_some();
+        marks.model_labelled =
+            self.model_labelled && has_text || marks.model_labelled && keeps_text;
     }
 }

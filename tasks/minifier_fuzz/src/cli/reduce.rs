@@ -70,6 +70,7 @@ pub fn reduce(file: &Path, common: &Common) -> Result<Outcome> {
     if common.out.is_some() {
         prepare_new([&finding.id], &store, minifier, common)?;
     }
-    let is_news = fails_run(&finding, &plan.minifier, common) || finding.is_regression_on(minifier);
-    Ok(Outcome::of(is_news, &tally))
+    let is_unexpected =
+        fails_run(&finding, &plan.minifier, common) || finding.is_regression_on(minifier);
+    Ok(Outcome::of(is_unexpected, &tally))
 }

@@ -43,7 +43,7 @@ pub fn refresh(names: &[PathBuf], again: bool, common: &Common) -> Result<Outcom
     let (mut run, mut left) = (0, Vec::new());
     for (name, findings) in by_minifier {
         // Findings come from other people's machines too, and must not choose what runs on this one.
-        if !MinifierSpec::is_published(name) && common.minifier_spec()? != Some(name) {
+        if !MinifierSpec::is_release(name) && common.minifier_spec()? != Some(name) {
             announce(&format!("{name:?} is a local minifier: to run it, give it as --minifier."));
             left.extend(findings.iter().map(|(_, it)| it.id.clone()));
             continue;
@@ -83,7 +83,7 @@ fn find_cures(chosen: &[Stored], again: bool, common: &Common) -> Result<()> {
             let other = given.filter(|_| family == Some(witness.family));
             let lacks = |it: &Cure| other.is_some() && it.conditions.is_none();
             if (again || witness.cure.as_ref().is_none_or(lacks))
-                && (other.is_some() || MinifierSpec::is_published(&witness.minifier))
+                && (other.is_some() || MinifierSpec::is_release(&witness.minifier))
             {
                 let name = other.unwrap_or(&witness.minifier);
                 by_minifier.entry(name).or_default().push((stored, witness));

@@ -43,7 +43,7 @@ pub fn replay(paths: &[PathBuf], common: &Common) -> Result<Outcome> {
         true => print_json(&as_json(&rows, &tally))?,
         false => print(&as_table(&rows, !common.minifier.is_empty()))?,
     }
-    Ok(Outcome::of(cells().any(|cell| cell.is_news), &tally))
+    Ok(Outcome::of(cells().any(|cell| cell.is_unexpected), &tally))
 }
 
 /// A new finding that fails on a newer release gets its issue text from that release.

@@ -39,13 +39,13 @@ pub fn finding_json(finding: &Finding, count: u64) -> Value {
     json!({
         "id": finding.id, "kind": witness.failure.kind, "count": count,
         "source": witness.case.source, "minified": witness.failure.minified,
-        "title": finding.title(), "status": finding.triage.status, "stage": witness.stage(),
+        "title": finding.title(), "status": finding.marks.status, "stage": witness.stage(),
         "goal": witness.case.goal, "flags": witness.case.options.flags(), "origin": witness.origin,
         "confirmed": witness.failure.evidence != Evidence::Unconfirmed, "detail": witness.failure.detail,
         "expected": witness.failure.expected, "actual": witness.failure.actual,
         "blame": finding.blame(), "regressions": finding.regressions,
-        "passes_on": witness.passes_on, "link": finding.triage.link, "withdrawn": finding.triage.withdrawn,
-        "published_as": finding.triage.published_as, "section": finding.section(),
+        "passes_on": witness.passes_on, "link": finding.marks.link, "withdrawn": finding.marks.withdrawn,
+        "published_as": finding.marks.published_as, "section": finding.section(),
         "newest_failing": finding.newest_failing(), "fixed_by": finding.fixed_by().map(|it| it.to_string()),
         "variants": Vec::from_iter(finding.variants.iter().map(|it| &it.case.source)),
     })
@@ -54,20 +54,20 @@ pub fn finding_json(finding: &Finding, count: u64) -> Value {
 pub fn finding_line(finding: &Finding, count: u64) -> String {
     let regression = if finding.regressions.is_empty() { "" } else { "Regression: " };
     let notes = [
-        finding.triage.withdrawn.as_ref().map(|reason| format!("withdrawn: {reason}")),
+        finding.marks.withdrawn.as_ref().map(|reason| format!("withdrawn: {reason}")),
         finding.fixed_by().filter(|_| regression.is_empty()).map(|it| format!("fixed by {it}")),
-        finding.triage.link.clone(),
+        finding.marks.link.clone(),
     ];
     let notes = String::from_iter(notes.into_iter().flatten().map(|it| format!(" ({it})")));
     format!("  {} {count:>5}x  {regression}{}{notes}", finding.id, finding.title())
 }
 
 pub fn fails_run(finding: &Finding, minifier: &str, common: &Common) -> bool {
-    finding.is_news_on(minifier) && !(common.accept_published && finding.is_published())
+    finding.is_unexpected_on(minifier) && !(common.accept_published && finding.is_published())
 }
 
 /// What a campaign came to, for its exit status and for reports.
-pub fn outcome(record: &Checkpoint, has_news: bool) -> Outcome {
+pub fn outcome(record: &Checkpoint, has_unexpected: bool) -> Outcome {
     let Checkpoint { tally, finished, .. } = record;
     let unexamined = tally.remarks.get(Remark::Unsaved) + tally.remarks.get(Remark::Resembling);
     let (unchecked, bytes) = unchecked_bytes(record);
@@ -90,7 +90,7 @@ pub fn outcome(record: &Checkpoint, has_news: bool) -> Outcome {
     ];
     Outcome {
         incomplete: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)),
-        ..Outcome::of(has_news, tally)
+        ..Outcome::of(has_unexpected, tally)
     }
 }
 
@@ -110,7 +110,7 @@ impl<'a> Summary<'a> {
         if findings.len() > 1 {
             let newest = Newest::known_with(findings.iter().map(|(finding, _)| finding));
             findings.sort_by_cached_key(|(it, _)| {
-                (!it.is_news_on(&record.plan.minifier), newest.place(it))
+                (!it.is_unexpected_on(&record.plan.minifier), newest.place(it))
             });
         }
         Ok(Self { record, store, baseline, findings })
@@ -123,8 +123,8 @@ impl<'a> Summary<'a> {
             print(&self.lines(common).join("\n"))?
         }
         let minifier = &self.record.plan.minifier;
-        let has_news = self.findings.iter().any(|(it, _)| fails_run(it, minifier, common));
-        Ok(outcome(self.record, has_news))
+        let has_unexpected = self.findings.iter().any(|(it, _)| fails_run(it, minifier, common));
+        Ok(outcome(self.record, has_unexpected))
     }
 
     fn json(&self) -> Value {
@@ -165,7 +165,7 @@ impl<'a> Summary<'a> {
     }
 
     fn results(&self) -> Vec<String> {
-        let is_news = |result: &&CaseResult| match self.baseline {
+        let is_unexpected = |result: &&CaseResult| match self.baseline {
             Some(baseline) => !baseline.agrees_with(result),
             None => self.record.plan.origin == Origin::Files || result.verdict != "equivalent",
         };
@@ -177,7 +177,7 @@ impl<'a> Summary<'a> {
                 recorded.map(|was| format!(", recorded as {was}")).unwrap_or_default()
             )
         };
-        self.record.results.iter().filter(is_news).map(line).collect()
+        self.record.results.iter().filter(is_unexpected).map(line).collect()
     }
 
     fn remarks(&self) -> Vec<String> {
@@ -227,10 +227,11 @@ impl<'a> Summary<'a> {
 
     fn advice(&self) -> Vec<String> {
         let Checkpoint { plan, .. } = self.record;
-        let has_news = self.findings.iter().any(|(it, _)| it.is_news_on(&plan.minifier));
+        let has_unexpected =
+            self.findings.iter().any(|(it, _)| it.is_unexpected_on(&plan.minifier));
         let all = [
             advice::missing_flag(self.record, &self.findings),
-            advice::newer_oxc(&plan.minifier, has_news),
+            advice::newer_oxc(&plan.minifier, has_unexpected),
         ];
         all.into_iter().flatten().collect()
     }
@@ -240,7 +241,7 @@ impl<'a> Summary<'a> {
             return Vec::new();
         }
         let minifier = &self.record.plan.minifier;
-        let news = self.findings.iter().filter(|(it, _)| it.is_news_on(minifier));
+        let news = self.findings.iter().filter(|(it, _)| it.is_unexpected_on(minifier));
         let (published, new): (Vec<_>, Vec<_>) = news.partition(|(it, _)| it.is_published());
         let known = self.findings.len() - new.len() - published.len();
         let also = if published.is_empty() {

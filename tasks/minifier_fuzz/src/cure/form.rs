@@ -90,7 +90,7 @@ pub(super) fn is_name(node: Node) -> bool {
     matches!(node.kind(), Binding | Reference | Name | PrivateName | Label)
 }
 
-struct Search<'a> {
+struct Prober<'a> {
     witness: &'a Parsed,
     experiments: &'a mut dyn Experiments,
 }
@@ -102,8 +102,8 @@ impl Form {
         if witness.size() > MAX_NODES {
             return Ok(None);
         }
-        let (mut search, mut form) = (Search { witness, experiments }, Self::default());
-        let mut cures = search.cures()?;
+        let (mut prober, mut form) = (Prober { witness, experiments }, Self::default());
+        let mut cures = prober.cures()?;
         if cures.is_empty() {
             return Ok(None);
         }
@@ -111,12 +111,12 @@ impl Form {
             let hide = Site { node: node.index(), edit: Edit::Hide };
             let is_movable = node.is(Flag::Expression)
                 && Edit::Hide.applies_to(node)
-                && search.experiments.fails(&witness.edited([&hide]))?;
+                && prober.experiments.fails(&witness.edited([&hide]))?;
             form.movable.extend(is_movable.then(|| name_of(node)));
-            let stand = search.stand_in(node, is_movable)?;
+            let stand = prober.stand_in(node, is_movable)?;
             form.replaceable.extend(stand.map(|it| (name_of(node), it)));
         }
-        form.renamable = search.renamable()?;
+        form.renamable = prober.renamable()?;
         let name = |it: &Site| name_of(witness.node(it.node));
         // An edit of a value that may be anything would be at home in every program.
         cures.retain(|it| {
@@ -141,7 +141,7 @@ impl Form {
     }
 }
 
-impl Search<'_> {
+impl Prober<'_> {
     fn cures(&mut self) -> Result<Vec<Site>> {
         let mut cures = Vec::new();
         for edit in Edit::iter() {

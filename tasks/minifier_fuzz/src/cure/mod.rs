@@ -3,11 +3,11 @@
 mod conditions;
 mod edits;
 mod form;
+mod matcher;
 mod ordinary;
 mod part;
 mod pattern;
 mod program;
-mod search;
 #[cfg(test)]
 mod tests;
 

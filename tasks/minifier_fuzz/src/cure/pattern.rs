@@ -2,9 +2,9 @@
 
 use super::edits::{Edit, Site};
 use super::form::{Form, Stand, is_name, name_of};
+use super::matcher::Matcher;
 use super::part::{self, FLAGS, Part, is_call, position};
 use super::program::{Parsed, children, is_wrapper, outermost};
-use super::search::Search;
 use crate::case::{Case, Compress, Goal, Options};
 use crate::syntax::{Flag, Node, NodeKind, Role};
 
@@ -166,9 +166,9 @@ impl Pattern {
             let Some(core) = &self.cores[number] else { return Vec::new() };
             (parts, anchor) = (&core.0, core.1);
         }
-        let (part, mut search) = (&parts[anchor], Search::new(parts, program));
+        let (part, mut matcher) = (&parts[anchor], Matcher::new(parts, program));
         let mut is_like = |node| match reach {
-            Reach::Form | Reach::Core => part.fits(node) && search.completes(anchor, node),
+            Reach::Form | Reach::Core => part.fits(node) && matcher.completes(anchor, node),
             Reach::Role => {
                 let place = outermost(node);
                 (place.role(), place.parent().kind()) == (part.role, part.within.0)

@@ -39,7 +39,7 @@ impl Live {
     /// exactly, and without a release nothing tells a new bug from this one.
     pub fn allows_guesses(&self, triager: &Triager) -> bool {
         self.branches.is_empty()
-            && (MinifierSpec::is_published(&triager.plan.minifier)
+            && (MinifierSpec::is_release(&triager.plan.minifier)
                 || self.releases.iter().any(|(_, has_the_bug)| *has_the_bug))
     }
 }
@@ -107,7 +107,7 @@ impl Candidate {
     /// has recorded plays no part: a build can have this bug and a new one.
     fn releases(&self, triager: &Triager) -> Result<Option<Vec<(MinifierSpec, bool)>>> {
         let (own, recorded) = (&triager.minifier, &self.witness.minifier);
-        let is_release = MinifierSpec::is_published(recorded);
+        let is_release = MinifierSpec::is_release(recorded);
         // These builds never change, so no bug has come into them since.
         let is_settled = own.is_embedded() || is_release && *recorded == own.to_string();
         let mut names = Vec::new();

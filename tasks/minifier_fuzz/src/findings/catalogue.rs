@@ -85,7 +85,7 @@ impl<'a> Catalogue<'a> {
 
     /// The build that the user named, or for a local build the newest release with a finding.
     pub fn base(&self, triager: &Triager) -> Result<Option<MinifierSpec>> {
-        if self.named_base.is_some() || MinifierSpec::is_published(&triager.plan.minifier) {
+        if self.named_base.is_some() || MinifierSpec::is_release(&triager.plan.minifier) {
             return Ok(self.named_base.cloned());
         }
         if triager.plan.family == Family::Oxc {
@@ -93,7 +93,7 @@ impl<'a> Catalogue<'a> {
         }
         let candidates = self.candidates(triager)?;
         let names = candidates.iter().map(|it| &it.witness.minifier);
-        let releases = names.filter(|it| MinifierSpec::is_published(it));
+        let releases = names.filter(|it| MinifierSpec::is_release(it));
         let newest = releases.max_by_key(|it| MinifierSpec::version_in(it));
         Ok(self.base.get_or_init(|| MinifierSpec::resolve(newest?).ok()).clone())
     }
@@ -104,12 +104,12 @@ impl<'a> Catalogue<'a> {
         let id = match candidate.is_carried {
             false => self.store.canonical(finding.id.clone()),
             true => self.store.free_id(&finding.id, |it| {
-                it.triage.published_as.as_ref() == Some(&finding.id) || it.is_copy_of(finding)
+                it.marks.published_as.as_ref() == Some(&finding.id) || it.is_copy_of(finding)
             })?,
         };
         let new = || match candidate.is_carried {
             true => Finding {
-                triage: finding.triage_of_copy(),
+                marks: finding.marks_of_copy(),
                 ..Finding::new(id.clone(), witness.clone())
             },
             false => Finding::clone(finding),

@@ -64,7 +64,7 @@ impl std::fmt::Display for Span {
 pub struct Finding {
     pub id: String,
     #[serde(flatten)]
-    pub triage: Triage,
+    pub marks: Marks,
     /// Seconds since 1970.
     pub first_seen: u64,
     /// How many failures each campaign counted here.
@@ -95,7 +95,7 @@ pub struct Finding {
 /// What people have said about a finding.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Triage {
+pub struct Marks {
     pub status: Status,
     pub title: Option<String>,
     pub cause: Option<String>,
@@ -120,7 +120,7 @@ impl Finding {
         let (counts, replays, history, regressions, variants) = Default::default();
         Self {
             id,
-            triage: Triage::default(),
+            marks: Marks::default(),
             first_seen,
             counts,
             replays,
@@ -185,18 +185,18 @@ impl Finding {
     }
 
     pub fn is_known(&self) -> bool {
-        self.triage.status != Status::New
+        self.marks.status != Status::New
     }
 
     /// Whether nobody has said anything of it, here or in this project.
     pub fn is_unmarked(&self) -> bool {
-        !self.is_known() && self.triage.published_as.is_none()
+        !self.is_known() && self.marks.published_as.is_none()
     }
 
     /// The status, as lists show it.
     pub fn status_word(&self) -> String {
-        match self.triage.status {
-            _ if self.triage.withdrawn.is_some() => "withdrawn".to_owned(),
+        match self.marks.status {
+            _ if self.marks.withdrawn.is_some() => "withdrawn".to_owned(),
             Status::New if self.is_published() => "published".to_owned(),
             status => status.to_string(),
         }

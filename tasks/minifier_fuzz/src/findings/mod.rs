@@ -12,6 +12,6 @@ mod treatment;
 
 pub use finding::{Finding, Span, Status};
 pub use known::KnownBugs;
-pub use releases::{Newest, Standing};
+pub use releases::{Newest, NewestVerdict};
 pub use reproduction::{Printed, Printout, Reproduction, Way};
 pub use store::{Store, Views};

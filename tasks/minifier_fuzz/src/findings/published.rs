@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 
-use super::finding::Triage;
+use super::finding::Marks;
 use super::{Finding, Status};
 use crate::minifier::MinifierSpec;
 
@@ -40,22 +40,22 @@ pub fn write(findings: &[Finding]) -> Result<String> {
 impl Finding {
     /// The published finding that has its cause, if it was found to be one.
     pub fn published(&self) -> Option<&'static Self> {
-        let id = self.triage.published_as.as_ref()?;
-        all().iter().find(|it| it.id == *id || it.triage.duplicates.contains(id))
+        let id = self.marks.published_as.as_ref()?;
+        all().iter().find(|it| it.id == *id || it.marks.duplicates.contains(id))
     }
 
     /// Whether it is that bug for all that is known. One that fails where that is fixed may not be.
     pub fn is_published(&self) -> bool {
         let outlives =
             |it: &Self| it.fixed_by().is_some_and(|fix| self.last_failure() >= Some(fix));
-        self.triage.published_as.is_some()
+        self.marks.published_as.is_some()
             && self.regressions.is_empty()
             && !self.published().is_some_and(outlives)
     }
 
     /// Whether this is `published` itself, as in a checkout of the project.
     pub(super) fn is_copy_of(&self, published: &Self) -> bool {
-        self.triage.published_as.is_none()
+        self.marks.published_as.is_none()
             && self.is_known()
             && self.witness.case == published.witness.case
     }
@@ -73,8 +73,8 @@ impl Finding {
     }
 
     /// What a user's own finding of this published bug starts with. It is new to that user.
-    pub fn triage_of_copy(&self) -> Triage {
+    pub fn marks_of_copy(&self) -> Marks {
         let published_as = Some(self.id.clone());
-        Triage { status: Status::New, duplicates: Vec::new(), published_as, ..self.triage.clone() }
+        Marks { status: Status::New, duplicates: Vec::new(), published_as, ..self.marks.clone() }
     }
 }

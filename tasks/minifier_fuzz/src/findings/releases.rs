@@ -15,7 +15,7 @@ const EQUIVALENT: &str = "equivalent";
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Standing {
+pub enum NewestVerdict {
     Live,
     Fixed,
     /// It has no verdict on the newest release, so it is neither.
@@ -47,15 +47,17 @@ impl Newest {
         self.0.get(&family.to_string())
     }
 
-    pub fn standing(&self, finding: &Finding) -> Standing {
+    pub fn standing(&self, finding: &Finding) -> NewestVerdict {
         let is_fixed_locally =
             finding.replays.get(&finding.witness.minifier).is_some_and(|it| it == EQUIVALENT);
         match finding.last_failure() {
-            None if is_fixed_locally => Standing::Fixed,
-            None => Standing::Live,
-            Some(_) if finding.fixed_by().is_some() => Standing::Fixed,
-            Some(last) if Some(&last) >= self.release(finding.witness.family) => Standing::Live,
-            Some(_) => Standing::Unchecked,
+            None if is_fixed_locally => NewestVerdict::Fixed,
+            None => NewestVerdict::Live,
+            Some(_) if finding.fixed_by().is_some() => NewestVerdict::Fixed,
+            Some(last) if Some(&last) >= self.release(finding.witness.family) => {
+                NewestVerdict::Live
+            }
+            Some(_) => NewestVerdict::Unchecked,
         }
     }
 }
@@ -72,7 +74,7 @@ impl Finding {
     /// The releases that it was seen to fail on.
     fn failing_releases(&self) -> impl Iterator<Item = &str> {
         let all = std::iter::once(self.witness.minifier.as_str()).chain(self.replayed(FAILED));
-        all.filter(|it| MinifierSpec::is_published(it))
+        all.filter(|it| MinifierSpec::is_release(it))
     }
 
     /// Whether the record says that `build` no longer has this bug, so that failing there is a regression.
@@ -107,7 +109,7 @@ impl Finding {
     }
 
     /// Whether meeting it on the minifier of this name fails a run.
-    pub fn is_news_on(&self, minifier: &str) -> bool {
+    pub fn is_unexpected_on(&self, minifier: &str) -> bool {
         !self.is_known() || self.regressions.contains(minifier)
     }
 

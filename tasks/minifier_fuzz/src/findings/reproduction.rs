@@ -80,7 +80,7 @@ impl Finding {
     pub fn can_be_reproduced(&self) -> bool {
         use FailureKind::*;
         self.witness.reduced
-            && self.triage.withdrawn.is_none()
+            && self.marks.withdrawn.is_none()
             && self.witness.case.package.is_none()
             && !matches!(
                 self.witness.failure.kind,

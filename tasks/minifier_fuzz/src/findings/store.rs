@@ -46,7 +46,7 @@ impl Store {
         let findings = store.all()?;
         for finding in &findings {
             let folded = finding
-                .triage
+                .marks
                 .duplicates
                 .iter()
                 .filter(|id| findings.iter().all(|other| other.id != **id));
@@ -213,11 +213,11 @@ impl Store {
         let other = self.get(duplicate)?;
         self.rewrite(into, |finding| {
             finding
-                .triage
+                .marks
                 .duplicates
-                .extend(other.triage.duplicates.into_iter().chain([duplicate.to_owned()]));
-            finding.triage.duplicates.sort();
-            finding.triage.link = finding.triage.link.take().or(other.triage.link);
+                .extend(other.marks.duplicates.into_iter().chain([duplicate.to_owned()]));
+            finding.marks.duplicates.sort();
+            finding.marks.link = finding.marks.link.take().or(other.marks.link);
             let main = finding.witness.clone();
             let folded = std::iter::once(other.witness).chain(other.variants);
             finding.variants.extend(folded.filter(|it| it.case != main.case));

@@ -54,7 +54,7 @@ impl MinifierSpec {
     }
 
     /// Whether `spec` names a release, and not a program or folder on this machine.
-    pub fn is_published(spec: &str) -> bool {
+    pub fn is_release(spec: &str) -> bool {
         !spec.starts_with("cmd:") && !spec.contains("@.") && !spec.contains("@/")
     }
 
@@ -233,7 +233,7 @@ impl MinifierSpec {
 
     /// [`Self::describe`] for the minifier that `spec` names, without fetching it.
     pub fn describe_name(spec: &str) -> String {
-        let release = spec.split_once('@').filter(|_| Self::is_published(spec));
+        let release = spec.split_once('@').filter(|_| Self::is_release(spec));
         match (Self::package_of(spec), release, Self::version_in(spec)) {
             _ if spec == "oxc" => format!("oxc {} (embedded)", Embedded::VERSION),
             (Some((family, package)), Some((_, release)), Some(held))

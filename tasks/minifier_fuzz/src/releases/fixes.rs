@@ -28,7 +28,7 @@ pub enum Fix {
 
 /// The release that a local build says it follows, if that can be had.
 pub fn followed_release(local: &MinifierSpec) -> Option<MinifierSpec> {
-    let version = local.version().filter(|_| !MinifierSpec::is_published(&local.to_string()))?;
+    let version = local.version().filter(|_| !MinifierSpec::is_release(&local.to_string()))?;
     let embedded = Some(MinifierSpec::EMBEDDED)
         .filter(|it| it.family == local.family && it.version().as_ref() == Some(&version));
     embedded.or_else(|| MinifierSpec::release(local.family, &version).ok())
@@ -40,8 +40,7 @@ pub fn assess(
     finding: &Finding,
     followed: Option<&MinifierSpec>,
 ) -> Result<Fix> {
-    let (witness, is_local) =
-        (&finding.witness, !MinifierSpec::is_published(&triager.plan.minifier));
+    let (witness, is_local) = (&finding.witness, !MinifierSpec::is_release(&triager.plan.minifier));
     let followed = followed.filter(|it| it.is_oxc_crates() || !witness.needs_oxc_crates());
     let was_failing = followed.map(|it| fails_on(triager, it, witness)).transpose()?;
     let is_older = triager
@@ -55,7 +54,7 @@ pub fn assess(
         _ => {}
     }
     let release =
-        |name: &str| MinifierSpec::is_published(name).then(|| MinifierSpec::resolve(name).ok())?;
+        |name: &str| MinifierSpec::is_release(name).then(|| MinifierSpec::resolve(name).ok())?;
     let later = finding
         .fixed_by()
         .filter(|_| is_local)

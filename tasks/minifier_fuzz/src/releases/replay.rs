@@ -20,7 +20,7 @@ pub struct Replayed {
     pub verdict: Verdict,
     pub outcome: &'static str,
     /// A failure that nobody has marked known, that was fixed once, or that a seed does not expect.
-    pub is_news: bool,
+    pub is_unexpected: bool,
     /// What still fails where the finding's own witness passes.
     pub survivor: Option<Witness>,
 }
@@ -72,7 +72,7 @@ fn replay_one(
         let mut replayed = record(target, &triager.minifier, examined, is_other, accept_published)?;
         if let (Some(release), Some(failing), "other fault") = (followed, failing, replayed.outcome)
         {
-            replayed.is_news &= !fails_on(triager, release, &failing)?;
+            replayed.is_unexpected &= !fails_on(triager, release, &failing)?;
         }
         return Ok(replayed);
     };
@@ -80,13 +80,13 @@ fn replay_one(
     let minifier = triager.plan.minifier.clone();
     let unrecorded = |outcome, survivor: Option<Witness>| Replayed {
         verdict: survivor.as_ref().map_or(Verdict::Equivalent, |it| it.failure.clone().into()),
-        is_news: survivor.is_some(),
+        is_unexpected: survivor.is_some(),
         minifier: minifier.clone(),
         outcome,
         survivor,
     };
     // A checkout keeps its name, and must not count as having had a fix that it never had.
-    let is_released = MinifierSpec::is_published(&minifier);
+    let is_released = MinifierSpec::is_release(&minifier);
     if is_released || matches!(fix, Fix::Whole(_) | Fix::AnotherBug(_)) {
         record(target, &triager.minifier, examined, false, accept_published)?;
     }
@@ -117,7 +117,7 @@ fn assign<'a>(
         by_minifier.entry(&target.minifier).or_default().push(index);
     }
     // Findings come from other people's machines too, and must not choose what runs on this one.
-    if let Some(name) = by_minifier.keys().find(|name| !MinifierSpec::is_published(name)) {
+    if let Some(name) = by_minifier.keys().find(|name| !MinifierSpec::is_release(name)) {
         return Err(bad_input!(
             "a record names a local minifier, {name:?}: to run it, give it as --minifier"
         ));
@@ -168,7 +168,7 @@ fn record(
     let is_other_bug = !is_this_bug && target.belongs_to(minifier.family);
     Ok(Replayed {
         minifier: name,
-        is_news: fails && (!is_expected || regressed || is_other_bug),
+        is_unexpected: fails && (!is_expected || regressed || is_other_bug),
         verdict,
         outcome,
         survivor: None,

@@ -5,7 +5,7 @@ use strum::IntoEnumIterator;
 
 use super::markdown::{cell, fenced, inline, is_web_address, prose};
 use super::{Count, Section};
-use crate::findings::{Finding, Newest, Standing, Store};
+use crate::findings::{Finding, Newest, NewestVerdict, Store};
 use crate::minifier::Family;
 use crate::verdict::{FailureKind, bad_input};
 
@@ -24,7 +24,7 @@ fn live<'a>(
     let mut live = Vec::from_iter(findings.iter().filter(|it| {
         it.witness.family == family
             && it.section() == section
-            && newest.standing(it) == Standing::Live
+            && newest.standing(it) == NewestVerdict::Live
     }));
     live.sort_by_cached_key(|it| newest.place(it));
     live
@@ -36,7 +36,7 @@ pub fn of_oxc(page: &str, findings: &[Finding], store: &Store) -> Result<String>
     let newest = Newest::of(findings);
     let mut rest = live(findings, &newest, Family::Oxc, Section::Bugs);
     let release = newest.release(Family::Oxc).map(ToString::to_string).unwrap_or_default();
-    let linked = rest.iter().filter(|it| it.triage.link.is_some()).count();
+    let linked = rest.iter().filter(|it| it.marks.link.is_some()).count();
     let headline = format!(
         "**oxc {release} gets {} small programs wrong.** Upstream has a thread on {linked} of them.\n",
         rest.len()
@@ -91,14 +91,14 @@ fn replace_between(page: &str, name: &str, text: &str) -> Result<String> {
 }
 
 fn links(finding: &Finding) -> String {
-    let upstream = finding.triage.link.as_ref().filter(|it| is_web_address(it));
+    let upstream = finding.marks.link.as_ref().filter(|it| is_web_address(it));
     let upstream = upstream.map(|it| format!(", [upstream](<{it}>)")).unwrap_or_default();
     format!("[{0}](findings/{0}/issue.md){upstream}", finding.id)
 }
 
 fn in_full(finding: &Finding, example: &str) -> String {
     let cause =
-        finding.triage.cause.as_ref().map(|it| format!("{} ", prose(it))).unwrap_or_default();
+        finding.marks.cause.as_ref().map(|it| format!("{} ", prose(it))).unwrap_or_default();
     let place = finding.blame().places.first().map(|it| {
         format!(
             "Look in {}, at {}. ",

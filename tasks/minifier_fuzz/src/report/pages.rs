@@ -129,12 +129,12 @@ impl Report {
 
     pub fn html(&self) -> Result<String> {
         let findings = self.findings.iter().map(|finding| {
-            let (witness, triage) = (&finding.witness, &finding.triage);
+            let (witness, marks) = (&finding.witness, &finding.marks);
             json!({
                 "id": finding.id, "title": finding.title(), "minifier": witness.family, "kind": witness.failure.kind,
-                "status": finding.status_word(), "link": triage.link, "cause": triage.withdrawn.as_ref().or(triage.cause.as_ref()),
+                "status": finding.status_word(), "link": marks.link, "cause": marks.withdrawn.as_ref().or(marks.cause.as_ref()),
                 "section": finding.section().heading(), "standing": self.newest.standing(finding),
-                "reasons": finding.likelihood().reasons, "modelLabelled": triage.model_labelled,
+                "reasons": finding.likelihood().reasons, "modelLabelled": marks.model_labelled,
                 "count": finding.count(), "settings": format!("{}; {}", finding.newest_failing(), witness.settings()),
                 "input": witness.case.source, "output": witness.failure.minified,
                 "detail": super::wording::without_backtrace(&witness.failure.detail),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use strum::IntoEnumIterator;
 
 use crate::case::{Case, Compress, Goal, Options};
-use crate::findings::{Finding, Newest, Standing};
+use crate::findings::{Finding, Newest, NewestVerdict};
 use crate::minifier::{Family, Preset};
 use crate::syntax::Outline;
 use crate::verdict::FailureKind;
@@ -57,7 +57,7 @@ pub struct Count {
 impl Finding {
     pub fn section(&self) -> Section {
         match self.witness.failure.kind {
-            _ if self.triage.withdrawn.is_some() => Section::Withdrawn,
+            _ if self.marks.withdrawn.is_some() => Section::Withdrawn,
             FailureKind::Growth => Section::Growth,
             _ => Section::Bugs,
         }
@@ -128,7 +128,7 @@ impl Newest {
     /// Lower comes first. Within a section, what is not yet known leads and what is fixed trails.
     pub fn place(&self, finding: &Finding) -> impl Ord + use<> {
         let is_old = finding.is_known() && finding.regressions.is_empty() || finding.is_published();
-        let is_fixed = self.standing(finding) == Standing::Fixed;
+        let is_fixed = self.standing(finding) == NewestVerdict::Fixed;
         (
             finding.section(),
             is_old,
@@ -144,8 +144,9 @@ impl Newest {
                 .iter()
                 .filter(|it| it.witness.family == minifier && it.section() == Section::Bugs);
             let standings = Vec::from_iter(bugs.map(|it| self.standing(it)));
-            let [live, fixed, unchecked] = [Standing::Live, Standing::Fixed, Standing::Unchecked]
-                .map(|wanted| standings.iter().filter(|it| **it == wanted).count());
+            let [live, fixed, unchecked] =
+                [NewestVerdict::Live, NewestVerdict::Fixed, NewestVerdict::Unchecked]
+                    .map(|wanted| standings.iter().filter(|it| **it == wanted).count());
             let newest = self.release(minifier).map(ToString::to_string);
             (!standings.is_empty()).then_some(Count { minifier, newest, live, fixed, unchecked })
         };

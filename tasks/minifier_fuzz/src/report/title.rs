@@ -18,7 +18,7 @@ impl Finding {
     pub fn title(&self) -> String {
         let Witness { case, failure, .. } = &self.witness;
         let generate = || describe(&case.source, case.goal, failure, self.witness.stage());
-        self.triage.title.clone().unwrap_or_else(generate)
+        self.marks.title.clone().unwrap_or_else(generate)
     }
 }
 

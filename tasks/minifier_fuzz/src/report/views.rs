@@ -38,7 +38,7 @@ fn files(name: &str, goal: Goal, text: &str) -> Vec<(String, String)> {
 
 fn replay_script(Finding { id, witness, .. }: &Finding, root: &Path) -> Result<String> {
     let (file, flags) = (witness.reduced_file(), witness.replay_flags());
-    if MinifierSpec::is_published(&witness.minifier) {
+    if MinifierSpec::is_release(&witness.minifier) {
         return Ok(format!(
             "cd \"$(dirname \"$0\")\" && minifier_fuzz check {file} {flags} --out ..\n"
         ));

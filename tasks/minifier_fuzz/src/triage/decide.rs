@@ -209,7 +209,7 @@ impl Triager {
     /// no pass either. A local build gets no such benefit, as there it is a fault.
     fn doubt_options_work(&mut self, failing: Failing) -> Result<Step> {
         let plan = &self.plan;
-        if !plan.minifier.contains('@') || !MinifierSpec::is_published(&plan.minifier) {
+        if !plan.minifier.contains('@') || !MinifierSpec::is_release(&plan.minifier) {
             return Ok(Continue(failing));
         }
         let names = if failing.case.options.keep_names { "console.log(outer().name);" } else { "" };

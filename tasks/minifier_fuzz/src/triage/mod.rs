@@ -66,7 +66,7 @@ fn node(plan: &Plan) -> Result<Option<&'static Node>> {
 
 /// What is under test, and with which tools.
 pub fn versions(plan: &Plan, minifier: &MinifierSpec) -> Result<BTreeMap<String, String>> {
-    let is_local = !MinifierSpec::is_published(&minifier.to_string());
+    let is_local = !MinifierSpec::is_release(&minifier.to_string());
     let parts = [
         ("minifier_fuzz", Some(env!("CARGO_PKG_VERSION").to_owned())),
         ("minifier", Some(minifier.describe())),

@@ -66,7 +66,7 @@ impl Witness {
 
     /// Whether only oxc's crates can show it: its packages lack debug assertions and the `dce` pass.
     pub fn needs_oxc_crates(&self) -> bool {
-        let is_package = MinifierSpec::is_published(&self.minifier)
+        let is_package = MinifierSpec::is_release(&self.minifier)
             && (self.minifier.starts_with("oxc@")
                 || self.minifier.starts_with("rolldown@")
                     && self.failure.kind == FailureKind::Crash);

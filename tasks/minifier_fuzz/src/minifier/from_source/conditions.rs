@@ -20,15 +20,15 @@ unsafe extern "Rust" {
 /// Numbers the conditions from `first`. Lines stay. `None` if `source` does not parse.
 pub fn add_switches(file: &str, source: &str, first: u32) -> Option<(String, Vec<Condition>)> {
     let (insertions, found) = Default::default();
-    let mut search = ConditionFinder { file, source, first, function: None, insertions, found };
-    search.visit_file(&syn::parse_file(source).ok()?);
-    search.insertions.sort_by_key(|(at, _)| *at);
+    let mut switcher = ConditionFinder { file, source, first, function: None, insertions, found };
+    switcher.visit_file(&syn::parse_file(source).ok()?);
+    switcher.insertions.sort_by_key(|(at, _)| *at);
     let (mut text, mut copied) = (String::with_capacity(2 * source.len()), 0);
-    for (at, inserted) in &search.insertions {
+    for (at, inserted) in &switcher.insertions {
         text.extend([&source[copied..*at], inserted]);
         copied = *at;
     }
-    Some((text + &source[copied..], search.found))
+    Some((text + &source[copied..], switcher.found))
 }
 
 struct ConditionFinder<'a> {

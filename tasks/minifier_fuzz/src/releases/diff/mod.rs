@@ -99,7 +99,7 @@ impl Diff<'_> {
     fn witnesses(&self, are_own: bool) -> Result<Vec<Task>> {
         let (stored, plan) = (self.store.all()?, self.head.plan);
         let findings = stored.iter().chain(published::all()).filter(|it| {
-            it.triage.withdrawn.is_none() && (it.witness.family == plan.family) == are_own
+            it.marks.withdrawn.is_none() && (it.witness.family == plan.family) == are_own
         });
         let (mut tasks, mut seen) = (Vec::new(), HashSet::new());
         for finding in findings {

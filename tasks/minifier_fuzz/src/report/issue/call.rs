@@ -26,7 +26,7 @@ impl Issue<'_> {
             .minifier
             .split_once('@')
             .map(|(_, it)| it)
-            .filter(|_| MinifierSpec::is_published(self.minifier));
+            .filter(|_| MinifierSpec::is_release(self.minifier));
         named.or((self.minifier == "oxc").then_some(Embedded::VERSION))
     }
 

@@ -121,19 +121,19 @@ impl Issue<'_> {
 
     /// Reasons not to file it, or not yet.
     fn warnings(&self) -> Vec<String> {
-        let Finding { triage, witness, .. } = self.finding;
+        let Finding { marks, witness, .. } = self.finding;
         let fixed = self.finding.fixed_by().filter(|_| self.finding.regressions.is_empty());
         let is_unchecked =
-            self.minifier == "oxc" && fixed.is_none() && triage.published_as.is_none();
+            self.minifier == "oxc" && fixed.is_none() && marks.published_as.is_none();
         let newer = if witness.needs_oxc_crates() { "oxc@./CHECKOUT" } else { "rolldown" };
         let warnings = [
-            triage.withdrawn.as_ref().map(|reason| format!("**Withdrawn:** {}", prose(reason))),
+            marks.withdrawn.as_ref().map(|reason| format!("**Withdrawn:** {}", prose(reason))),
             fixed.map(|version| format!("**Fixed by {} {version}.** There is nothing to file.", self.family())),
-            triage.published_as.as_ref().filter(|_| !self.finding.is_known()).map(|id| match self.finding.is_published() {
+            marks.published_as.as_ref().filter(|_| !self.finding.is_known()).map(|id| match self.finding.is_published() {
                 true => format!("**minifier_fuzz has already published this bug**, as {}.", inline(id)),
                 false => format!("**Check the title and cause.** They are those of {}, but this fails where that is fixed.", inline(id)),
             }),
-            triage.link.as_ref().map(|it| format!("**Already reported or discussed upstream:** {}", link(it))),
+            marks.link.as_ref().map(|it| format!("**Already reported or discussed upstream:** {}", link(it))),
             is_unchecked.then(|| format!("**Seen only on the built-in oxc, which is not the newest.** Before you file it, run `minifier_fuzz replay --minifier {newer}`.")),
             (witness.failure.evidence == Evidence::Unconfirmed && self.reproduction.is_none())
                 .then(|| "**Unconfirmed:** only QuickJS ran this. With Node on `PATH`, `minifier_fuzz refresh` puts it to V8.".to_owned()),
@@ -146,14 +146,14 @@ impl Issue<'_> {
     }
 
     fn cause(&self) -> String {
-        self.finding.triage.cause.as_ref().map(|it| format!("{}\n", prose(it))).unwrap_or_default()
+        self.finding.marks.cause.as_ref().map(|it| format!("{}\n", prose(it))).unwrap_or_default()
     }
 
     /// For a template that must have one.
     fn description(&self) -> String {
         format!(
             "{}\n",
-            prose(&self.finding.triage.cause.clone().unwrap_or_else(|| self.finding.title()))
+            prose(&self.finding.marks.cause.clone().unwrap_or_else(|| self.finding.title()))
         )
     }
 
@@ -312,12 +312,12 @@ impl Issue<'_> {
 
     /// Some projects close a machine-written report that does not say so.
     fn provenance(&self) -> String {
-        let triage = &self.finding.triage;
-        let labels = match triage.model_labelled {
+        let marks = &self.finding.marks;
+        let labels = match marks.model_labelled {
             true => {
                 " Its title and cause are model-labelled: a language model inferred them from the input and output."
             }
-            false if triage.title.is_none() => " Its title is generated from the input and output.",
+            false if marks.title.is_none() => " Its title is generated from the input and output.",
             false => "",
         };
         let how = match self.finding.witness.origin.starts_with("seed ") {

@@ -8,14 +8,14 @@ use crate::syntax::Node;
 const MAX_STEPS: usize = 200_000;
 
 /// Gives each part a node, and backs up where that leads nowhere.
-pub struct Search<'a> {
+pub struct Matcher<'a> {
     parts: &'a [Part],
     program: &'a Parsed,
     found: Vec<Option<Node<'a>>>,
     steps: usize,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Matcher<'a> {
     pub fn new(parts: &'a [Part], program: &'a Parsed) -> Self {
         Self { parts, program, found: Vec::new(), steps: 0 }
     }
