@@ -111,7 +111,11 @@ impl Edit {
     }
 
     fn changes(self, node: Node) -> Vec<Change> {
-        let insert = |at: usize, order, text: String| Change { span: at..at, text, order };
+        let insert = |at: usize, order: u8, text: String| {
+            // An inner node starts after an outer one, and ends before it.
+            let depth = if order < 2 { usize::MAX - node.index() } else { node.index() };
+            Change { span: at..at, text, order: (order, depth) }
+        };
         let replace = |span, text: String| Change::replace(span, text);
         // At one place, an expression ends before its statement does, and starts after it.
         let around = |node: Node, is_statement: bool, before: String, after: &str| {

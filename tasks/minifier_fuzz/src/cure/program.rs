@@ -21,12 +21,12 @@ pub(super) struct Change {
     pub span: Range<usize>,
     pub text: String,
     /// Orders the changes that start at one place.
-    pub order: u8,
+    pub order: (u8, usize),
 }
 
 impl Change {
     pub fn replace(span: Range<usize>, text: impl Into<String>) -> Self {
-        Self { span, text: text.into(), order: u8::MAX }
+        Self { span, text: text.into(), order: (u8::MAX, 0) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 
 use super::Finding;
-use crate::cure::{Experiments, Parsed, Pattern, Reach};
+use crate::cure::{Cure, Experiments, Parsed, Pattern, Reach};
 use crate::minifier::{Branch, Family, MinifierSpec};
 use crate::triage::{Triager, Witness};
 use crate::verdict::{BadInput, Verdict, is_wrong};
@@ -68,11 +68,29 @@ impl Candidate {
         Ok(Self { finding, is_carried, witness, pattern, branches, is_stale, base, live })
     }
 
-    /// The same with the cure that it has on this build.
-    pub fn diagnosed(&self, triager: &mut Triager) -> Result<Self> {
-        let witness = triager.diagnose_again(&self.witness)?;
+    /// The same with the cure that it has on this build, if that is news. Its conditions are
+    /// looked for only if one of `suspects`, which cure a new witness, cures this one too.
+    pub fn diagnosed(&self, triager: &mut Triager, suspects: &[Branch]) -> Result<Option<Self>> {
+        let Witness { case, failure, cure, .. } = &self.witness;
+        if cure.is_some() && suspects.is_empty() {
+            return Ok(None);
+        }
+        let (mut witness, mut is_related) = (self.witness.clone(), false);
+        let is_failing = fails(triager, &witness)?;
+        let taken = if is_failing { triager.branches(case)? } else { Vec::new() };
+        for suspect in suspects.iter().filter(|it| taken.contains(&it.opposite())) {
+            is_related |=
+                triager.trial(case, failure).ask(case, &[*suspect])? == Verdict::Equivalent;
+        }
+        if is_related {
+            witness = triager.diagnose_again(&witness)?;
+        } else if is_failing && cure.is_some() {
+            return Ok(None);
+        } else if is_failing {
+            witness.cure = Some(Cure { conditions: None, form: triager.find_form(&witness)? });
+        }
         let new = Self::new(triager, &self.finding, witness, self.is_carried, self.base.as_ref())?;
-        Ok(Self { is_stale: false, ..new })
+        Ok(Some(Self { is_stale: new.is_stale && is_failing && !is_related, ..new }))
     }
 
     /// `None` if it is fixed here, or if the release that has it cannot be had to compare with.

@@ -73,12 +73,23 @@ impl<'a> Catalogue<'a> {
         .collect()
     }
 
-    /// Finds the cures that are missing or do not fit this build, and gives their candidates.
-    pub fn diagnose_stale(&self, triager: &mut Triager) -> Result<Vec<Arc<Candidate>>> {
+    /// Finds the cures that are missing or do not fit this build, as far as they may bear on a
+    /// diagnosed `witness`, and gives their candidates.
+    pub fn diagnose_stale(
+        &self,
+        triager: &mut Triager,
+        witness: &Witness,
+    ) -> Result<Vec<Arc<Candidate>>> {
+        let conditions = witness.cure.iter().filter_map(|it| it.conditions.as_ref()).flatten();
+        let switches = triager.switches()?;
+        let suspects =
+            Vec::from_iter(conditions.flat_map(|it| switches.iter().flat_map(|all| all.find(it))));
         let (mut all, mut diagnosed) = (self.read(triager)?, Vec::new());
         for candidate in all.values_mut().flatten().filter(|it| it.is_stale) {
-            *candidate = Arc::new(candidate.diagnosed(triager)?);
-            diagnosed.push(Arc::clone(candidate));
+            if let Some(now) = candidate.diagnosed(triager, &suspects)? {
+                *candidate = Arc::new(now);
+                diagnosed.push(Arc::clone(candidate));
+            }
         }
         Ok(diagnosed)
     }

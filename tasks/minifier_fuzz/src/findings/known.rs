@@ -229,9 +229,9 @@ impl<'a> KnownBugs<'a> {
 
     /// The finding that [`Self::file`] would give. Nothing is written.
     pub fn identify(&self, triager: &mut Triager, witness: Witness) -> Result<Finding> {
-        match self.find(triager, &witness)? {
-            Some(candidate) => self.catalogue.finding_for(&candidate, &witness),
-            None => self.catalogue.new_finding(witness),
+        match self.find(triager, witness.clone())? {
+            Ok(candidate) => self.catalogue.finding_for(&candidate, &witness),
+            Err(diagnosed) => self.catalogue.new_finding(*diagnosed),
         }
     }
 
@@ -253,22 +253,26 @@ impl<'a> KnownBugs<'a> {
         Ok(live.is_some_and(|it| it.branches.is_empty() && it.edits.is_empty()))
     }
 
-    fn find(&self, triager: &mut Triager, witness: &Witness) -> Result<Option<Arc<Candidate>>> {
-        match cure_among(triager, &self.catalogue.candidates(triager)?, witness)? {
-            None => self
-                .catalogue
-                .diagnose_stale(triager)
-                .and_then(|it| cure_among(triager, &it, witness)),
-            found => Ok(found),
+    /// The candidate whose cure makes `witness` pass, or else the witness with a cure of its own.
+    fn find(
+        &self,
+        triager: &mut Triager,
+        witness: Witness,
+    ) -> Result<Result<Arc<Candidate>, Box<Witness>>> {
+        if let Some(found) = cure_among(triager, &self.catalogue.candidates(triager)?, &witness)? {
+            return Ok(Ok(found));
         }
+        let witness = triager.diagnose(witness)?;
+        let diagnosed = self.catalogue.diagnose_stale(triager, &witness)?;
+        Ok(cure_among(triager, &diagnosed, &witness)?.ok_or(Box::new(witness)))
     }
 
     fn find_or_store(&self, triager: &mut Triager, witness: Witness) -> Result<Arc<Candidate>> {
         let seen = self.catalogue.candidates(triager)?;
-        if let Some(candidate) = self.find(triager, &witness)? {
-            return Ok(candidate);
-        }
-        let mut witness = triager.diagnose(witness)?;
+        let mut witness = match self.find(triager, witness)? {
+            Ok(candidate) => return Ok(candidate),
+            Err(diagnosed) => *diagnosed,
+        };
         if let Some(base) = self.catalogue.base(triager)? {
             witness.passes_on = right_output(triager, &base, &witness)?;
         }

@@ -234,8 +234,11 @@ impl Treatment {
         let (Some(live), Some(pattern)) = (candidate.live(triager)?, &candidate.pattern) else {
             return Ok(false);
         };
-        // Reduction respells values, which can turn one bug into another.
-        let is_as_written = live.branches.is_empty() && pattern.has_values_in(&self.program);
+        // Reduction respells values, which can turn one bug into another. Values that a step has
+        // already cured speak for nothing else.
+        let is_as_written = live.branches.is_empty()
+            && pattern.has_values_in(&self.program)
+            && self.steps.iter().all(|it| !Arc::ptr_eq(&it.candidate, candidate));
         if !(is_as_written || live.allows_guesses(triager)) || self.is_separated(triager, live)? {
             return Ok(false);
         }

@@ -177,7 +177,9 @@ impl Judge {
             (Verdict::Failed(failure), Verdict::Skipped(Skip::NewSyntax, construct))
                 if failure.kind != FailureKind::RejectedInput =>
             {
-                Verdict::Skipped(Skip::NeedsNewerNode, construct.clone()).into()
+                // It stands unconfirmed, as it would without Node.
+                let skip = Verdict::Skipped(Skip::NeedsNewerNode, construct.clone());
+                if unreliable() { skip.into() } else { first }
             }
             _ => second.seen_by(Evidence::V8),
         })

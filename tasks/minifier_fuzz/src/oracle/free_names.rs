@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::OracleInput;
-use crate::case::Case;
+use crate::case::{Case, Compress};
 use crate::process::{Phase, measure};
 use crate::syntax;
 use crate::verdict::{Failure, FailureKind};
@@ -18,9 +18,12 @@ pub(super) fn check(input: &OracleInput, free_in_input: &BTreeSet<String>) -> Op
         Err(error) => return Some(input.fail(FailureKind::InvalidOutput, error)),
     };
     // Code that keeps names, lowers syntax or wraps the file brings built-ins of its own, and an
-    // option may spell out what to put in place of a name.
+    // option may spell out what to put in place of a name. Rolldown's `dce` is a bundler's run.
     let Case { source, goal, options, .. } = input.case;
-    let adds_code = options.keep_names || options.target.is_some() || options.native.is_some();
+    let adds_code = options.keep_names
+        || options.target.is_some()
+        || options.native.is_some()
+        || options.compress == Compress::DeadCodeOnly;
     let is_added = |name: &str| {
         syntax::is_supplied(name)
             || OF_COMMONJS.contains(&name)

@@ -83,6 +83,13 @@ impl Triager {
         Ok(Witness { cure: Some(cure), blame: Some(blame), ..witness })
     }
 
+    /// The form alone, which takes far fewer tries than the conditions do.
+    pub fn find_form(&self, Witness { case, failure, .. }: &Witness) -> Result<Option<Form>> {
+        let mut trial = self.trial(case, failure);
+        trial.limit_fuel()?;
+        Form::find(case, &mut trial)
+    }
+
     /// [`Self::diagnose`] for a stored witness, which may be from another build or fixed in this
     /// one. What this build cannot tell stays as it was.
     pub fn diagnose_again(&mut self, stored: &Witness) -> Result<Witness> {

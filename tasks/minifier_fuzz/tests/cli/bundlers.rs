@@ -113,7 +113,7 @@ fn the_script_of_an_issue_reproduces_a_real_bug() {
 fn a_fault_of_the_minifier_alone_is_the_minifiers_finding() {
     let sandbox = Sandbox::with(&[
         ("entry.mjs", "import { f } from './a.mjs'; console.log(f());"),
-        ("a.mjs", "export const f = () => '' + /a/mg;"),
+        ("a.mjs", "export const f = () => +{ __proto__: [] };"),
     ]);
     let summary = sandbox.json("check entry.mjs --bundler rolldown@1.6.0 --mangle", 1);
     assert!(column(&summary["findings"], "id")[0].starts_with("oxc-"), "{summary:#}");

@@ -20,7 +20,7 @@ fn bad_usage_gets_one_line_and_status_2() {
         ("--corpus a.js --seeds 0..5", "cannot be used with"),
         ("--scopes check a.js", "cannot come before a command"),
         ("--corpus missing", "missing: No such file"),
-        ("--corpus empty", "holds no .js"),
+        ("--corpus empty", "holds no JavaScript"),
         ("--seeds 0..1 --out a.js", "a.js is not a folder"),
         ("--frobnicate", "--frobnicate"),
         ("--mangel", "did you mean --mangle?"),
@@ -114,8 +114,8 @@ fn check_gives_each_program_one_verdict() {
 fn a_run_that_compared_little_is_inconclusive() {
     let sandbox = Sandbox::with(&[("invalid.js", "let let"), ("right.js", "console.log(1);")]);
     assert_eq!(sandbox.json("check invalid.js", 3)["skipped"], 1);
-    assert_eq!(sandbox.json("check invalid.js right.js", 0)["equivalent"], 1);
-    assert_eq!(sandbox.json("check invalid.js invalid.js right.js", 3)["equivalent"], 1);
+    assert_eq!(sandbox.json("check invalid.js right.js", 3)["equivalent"], 1);
+    assert_eq!(sandbox.json("check right.js", 0)["equivalent"], 1);
 }
 
 #[test]

@@ -93,5 +93,7 @@ fn every_file_of_the_grammar_folder_is_built_in() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("grammar");
     let on_disk = read_folder(&folder).unwrap();
     let on_disk: Vec<_> = on_disk.iter().map(|file| format!("grammar/{}", file.name)).collect();
-    assert_eq!(built_in().into_iter().map(|file| file.name).collect::<Vec<_>>(), on_disk);
+    let mut listed = Vec::from_iter(built_in().into_iter().map(|file| file.name));
+    listed.sort();
+    assert_eq!(listed, on_disk);
 }
