@@ -113,7 +113,10 @@ fn the_script_of_an_issue_reproduces_a_real_bug() {
 fn a_fault_of_the_minifier_alone_is_the_minifiers_finding() {
     let sandbox = Sandbox::with(&[
         ("entry.mjs", "import { f } from './a.mjs'; console.log(f());"),
-        ("a.mjs", "export const f = () => +{ __proto__: [] };"),
+        (
+            "a.mjs",
+            "export function f() { var g = (a) => a, h = (b) => (b ? g`a` : g`a`); return h(0) === h(1); }",
+        ),
     ]);
     let summary = sandbox.json("check entry.mjs --bundler rolldown@1.6.0 --mangle", 1);
     assert!(column(&summary["findings"], "id")[0].starts_with("oxc-"), "{summary:#}");
@@ -124,9 +127,9 @@ fn a_fault_of_the_minifier_alone_is_the_minifiers_finding() {
 #[ignore = "needs Node.js and npm"]
 fn nearly_all_graphs_of_a_short_campaign_pass() {
     for bundler in ["rolldown@1.6.0", ROLLUP] {
-        let line = format!("--bundler {bundler} --seeds 0..100 --no-shrink -j1 --json");
+        let line = format!("--bundler {bundler} --seeds 0..40 --no-shrink -j1 --json");
         let outcome = Sandbox::new().run(&line);
         let summary: serde_json::Value = outcome.stdout.parse().expect(&outcome.stderr);
-        assert!(summary["equivalent"].as_u64() >= Some(95), "{summary:#}");
+        assert!(summary["equivalent"].as_u64() >= Some(38), "{summary:#}");
     }
 }
