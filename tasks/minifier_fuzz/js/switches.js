@@ -2,6 +2,7 @@
 
 /** A forced condition can make a loop endless, so a program may pass this many switches, and more for each byte. */
 const [TURNS, TURNS_PER_BYTE] = [200_000, 2000];
+const LOOPS = "a forced condition loops";
 
 /** For each branch: 1 if it was taken, 2 if it is forced. */
 let marks = new Uint8Array(0);
@@ -12,8 +13,9 @@ let taken;
 /** @type {(condition: number, value: unknown) => unknown} */
 function $switch(condition, value) {
   const branch = 2 * condition + (value ? 1 : 0);
-  if (--turnsLeft < 0) throw new RangeError("a forced condition loops");
-  if (marks[branch ^ 1] === 2) return !value;
+  // It throws once and then forces nothing, so that `finally` can tidy up for the next program.
+  if (--turnsLeft === 0) throw new RangeError(LOOPS);
+  if (turnsLeft > 0 && marks[branch ^ 1] === 2) return !value;
   if (taken && marks[branch] === 0) {
     marks[branch] = 1;
     taken.push(branch);
@@ -32,7 +34,7 @@ export async function withSwitches(forced, bytes, answer) {
   if (forced.length === 0) taken = recorded;
   else turnsLeft = TURNS + TURNS_PER_BYTE * bytes;
   for (const branch of forced) marks[branch] = 2;
-  const answered = await answer();
+  const answered = await answer().then((it) => (turnsLeft > 0 ? it : { crashed: LOOPS }));
   for (const branch of [...forced, ...recorded]) marks[branch] = 0;
   [taken, turnsLeft] = [undefined, Infinity];
   return [answered, recorded];

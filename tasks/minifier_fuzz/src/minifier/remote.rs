@@ -10,6 +10,7 @@ use serde_json::json;
 use super::bundlers::Workplace;
 use super::native::PATTERNS;
 use super::{Branch, Family, Minified, Minifier, NpmPackage, Request, Switched};
+use crate::case::Case;
 use crate::process::{Node, Reply, Server, own_worker};
 use crate::verdict::bad_input;
 
@@ -148,6 +149,14 @@ impl Switched for Adapted {
         let (mut message, workplace) = self.message(request)?;
         message["forced"] = json!(forced);
         let (answer, taken) = self.remote.ask_switched(&message, request)?;
+        // An exception that a forced branch causes can leave the package unable to go on.
+        let is_output = |it: &Minified| matches!(it, Minified::Output { .. });
+        if !forced.is_empty() && !is_output(&answer) {
+            let (empty, _) = self.message(&Request::new(&Case::default(), request.timeout))?;
+            if !is_output(&self.remote.ask(&empty, request)?) {
+                self.remote.restart();
+            }
+        }
         Ok((workplace.read(answer)?, taken))
     }
 }

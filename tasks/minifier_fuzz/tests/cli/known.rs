@@ -123,6 +123,31 @@ fn a_condition_joins_and_places_a_bug_and_survives_moved_lines() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
+fn a_forced_condition_that_wrecks_the_minifier_hides_no_later_place() {
+    let minifier = "let busy = false;
+        function read(source) {
+          const list = source.includes('log(-0)') ? [] : null;
+          return source.includes('log(-0)') ? list.length : 0;
+        }
+        function fold(source) { return source.includes('log(-0)') ? source.replace('-0', '0') : source; }
+        exports.minify = async (source) => {
+          if (busy) throw new Error('busy');
+          busy = true;
+          read(source);
+          busy = false;
+          return { code: fold(source) };
+        };";
+    let sandbox = Sandbox::with(&[
+        ("a.js", NEGATIVE_ZERO),
+        ("head/index.js", minifier),
+        ("head/package.json", "{}"),
+    ]);
+    let found = &sandbox.json("check a.js --minifier terser@./head -j1", 1)["findings"];
+    assert_eq!(found[0]["blame"]["places"][0]["function"], "fold", "{found:#}");
+}
+
+#[test]
 fn replay_does_not_take_a_new_fault_in_a_witness_for_the_old_one() {
     let sandbox = Sandbox::with(&[("a.js", NEGATIVE_ZERO), ("build.sh", "sed s/-0/0/")]);
     accept(&sandbox, "a.js", BUILD);
