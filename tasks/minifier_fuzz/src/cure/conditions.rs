@@ -19,6 +19,10 @@ use crate::process::interrupted;
 
 /// A cure may change how one ordinary program in this many is minified.
 const RARE_FROM: usize = 10;
+/// So many ordinary programs are also minified with a witness's own options.
+const SAMPLE: usize = 30;
+/// A branch that one in this many of them takes is common under those options.
+const COMMON_FROM: usize = 4;
 const MAX_CURES: usize = 4;
 const MAX_PLACES: usize = 5;
 /// Common conditions are only tried for want of places, and there are thousands.
@@ -35,11 +39,15 @@ pub struct Forced {
     pub value: bool,
 }
 
+type Takers = FxHashMap<Branch, usize>;
+
 /// What all jobs share.
 struct Shared {
     copy: SwitchedCopy,
     /// How many ordinary programs take each branch.
-    takers: Mutex<Option<Arc<FxHashMap<Branch, usize>>>>,
+    takers: Mutex<Option<Arc<Takers>>>,
+    /// The same for the sample, under each goal and options that a witness has had.
+    samples: Mutex<Vec<(Case, Arc<Takers>)>>,
 }
 
 /// One job's worker on the copy of a minifier that has switches.
@@ -67,7 +75,9 @@ impl Switches {
         let shared = match slot.upgrade() {
             Some(shared) => shared,
             None => match minifier.switched_copy()? {
-                Some(copy) => Arc::new(Shared { copy, takers: Mutex::default() }),
+                Some(copy) => {
+                    Arc::new(Shared { copy, takers: Mutex::default(), samples: Mutex::default() })
+                }
                 None => return Ok(None),
             },
         };
@@ -104,12 +114,18 @@ impl Switches {
     /// the witness then passes.
     pub fn diagnose(
         &self,
+        witness: &Case,
         taken: Vec<Branch>,
         mut passes: impl FnMut(Branch) -> Result<bool>,
     ) -> Result<Diagnosis> {
-        let takers = self.takers()?;
-        let mut by_rarity =
-            Vec::from_iter(taken.into_iter().map(|it| (takers.get(&it).map_or(0, |it| *it), it)));
+        let (takers, mut by_rarity) = (self.takers()?, Vec::new());
+        for branch in taken {
+            let count = match self.is_common_under(witness, branch)? {
+                true => ordinary::programs().len(),
+                false => takers.get(&branch).map_or(0, |it| *it),
+            };
+            by_rarity.push((count, branch));
+        }
         by_rarity.sort_by_key(|(takers, _)| *takers);
         let (mut found, mut common_tries) = (Diagnosis::default(), 0);
         for (takers, taken) in by_rarity {
@@ -137,19 +153,37 @@ impl Switches {
         Ok(found)
     }
 
-    fn takers(&self) -> Result<Arc<FxHashMap<Branch, usize>>> {
+    /// Whether many programs take `branch` once they have the goal and options of `witness`. To
+    /// turn such a branch may turn a whole pass off, with all its bugs.
+    pub fn is_common_under(&self, witness: &Case, branch: Branch) -> Result<bool> {
+        let mut samples = self.shared.samples.lock().expect("no job panicked");
+        let (goal, options) = (witness.goal, &witness.options);
+        let known = samples.iter().position(|(it, _)| it.goal == goal && it.options == *options);
+        let at = known.unwrap_or(samples.len());
+        if known.is_none() {
+            let dressed = |it: &Case| Case { goal, ..it.with_options(options.clone()) };
+            let sample = Vec::from_iter(ordinary::programs()[..SAMPLE].iter().map(dressed));
+            samples.push((witness.clone(), self.count(&sample)?));
+        }
+        Ok(samples[at].1.get(&branch).is_some_and(|takers| takers * COMMON_FROM >= SAMPLE))
+    }
+
+    fn takers(&self) -> Result<Arc<Takers>> {
         let mut takers = self.shared.takers.lock().expect("no job panicked");
         if takers.is_none() {
-            let mut counts = FxHashMap::default();
-            for program in ordinary::programs() {
-                self.branches(program)?
-                    .1
-                    .into_iter()
-                    .for_each(|it| *counts.entry(it).or_default() += 1);
-            }
-            *takers = Some(Arc::new(counts));
+            *takers = Some(self.count(ordinary::programs())?);
         }
         Ok(takers.clone().unwrap_or_default())
+    }
+
+    fn count(&self, programs: &[Case]) -> Result<Arc<Takers>> {
+        let mut takers = Takers::default();
+        for program in programs {
+            for branch in self.branches(program)?.1 {
+                *takers.entry(branch).or_default() += 1;
+            }
+        }
+        Ok(Arc::new(takers))
     }
 }
 

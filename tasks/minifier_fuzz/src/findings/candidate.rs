@@ -109,8 +109,12 @@ impl Candidate {
         let Witness { case, failure, .. } = &self.witness;
         let (mut trial, parsed) = (triager.trial(case, failure), Parsed::new(case));
         let (mut branches, mut edits) = (Vec::new(), Vec::new());
-        for &branch in &self.branches {
-            branches.extend((trial.ask(case, &[branch])? == Verdict::Equivalent).then_some(branch));
+        if let Some(switches) = triager.switches()? {
+            for &branch in &self.branches {
+                let cures = trial.ask(case, &[branch])? == Verdict::Equivalent
+                    && !switches.is_common_under(case, branch.opposite())?;
+                branches.extend(cures.then_some(branch));
+            }
         }
         if let Some(pattern) = &self.pattern {
             for number in 0..pattern.edit_count() {

@@ -160,7 +160,9 @@ impl Trial {
     pub(super) fn conditions(&mut self) -> Result<Option<Diagnosis>> {
         let Some(switches) = self.triager.switches()? else { return Ok(None) };
         let (case, taken) = (self.case.clone(), self.triager.branches(&self.case)?);
-        switches.diagnose(taken, |it| Ok(self.ask(&case, &[it])? == Verdict::Equivalent)).map(Some)
+        switches
+            .diagnose(&case, taken, |it| Ok(self.ask(&case, &[it])? == Verdict::Equivalent))
+            .map(Some)
     }
 }
 

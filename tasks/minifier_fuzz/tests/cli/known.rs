@@ -148,6 +148,23 @@ fn a_forced_condition_that_wrecks_the_minifier_hides_no_later_place() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
+fn a_condition_that_a_witnesss_options_make_common_is_no_cure() {
+    let minifier = "exports.minify = async (source, { mangle }) => ({
+          code: mangle ? source : source.replace('log(-0)', 'log(0)').replace('log(null)', 'log(1)'),
+        });";
+    let sandbox = Sandbox::with(&[
+        ("a.js", NEGATIVE_ZERO),
+        ("b.js", "console.log(null);"),
+        ("head/index.js", minifier),
+        ("head/package.json", "{}"),
+    ]);
+    accept(&sandbox, "a.js", "--minifier terser@./head");
+    let found = &sandbox.json("check b.js --minifier terser@./head", 1)["findings"];
+    assert_eq!(column(found, "source"), ["console.log(null);\n"]);
+}
+
+#[test]
 fn replay_does_not_take_a_new_fault_in_a_witness_for_the_old_one() {
     let sandbox = Sandbox::with(&[("a.js", NEGATIVE_ZERO), ("build.sh", "sed s/-0/0/")]);
     accept(&sandbox, "a.js", BUILD);
