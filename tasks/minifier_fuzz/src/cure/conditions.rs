@@ -120,16 +120,16 @@ impl Switches {
     ) -> Result<Diagnosis> {
         let (takers, mut by_rarity) = (self.takers()?, Vec::new());
         for branch in taken {
-            let count = match self.is_common_under(witness, branch)? {
-                true => ordinary::programs().len(),
-                false => takers.get(&branch).map_or(0, |it| *it),
-            };
-            by_rarity.push((count, branch));
+            let count = takers.get(&branch).map_or(0, |it| *it);
+            // The sample is too small to order the branches that are common anyway.
+            let only_seems_rare = is_rare(count) && self.is_common_under(witness, branch)?;
+            by_rarity
+                .push((if only_seems_rare { ordinary::programs().len() } else { count }, branch));
         }
         by_rarity.sort_by_key(|(takers, _)| *takers);
         let (mut found, mut common_tries) = (Diagnosis::default(), 0);
         for (takers, taken) in by_rarity {
-            let is_rare = takers * RARE_FROM <= ordinary::programs().len();
+            let is_rare = is_rare(takers);
             common_tries += usize::from(!is_rare);
             let is_done = match is_rare {
                 true => found.cures.len() == MAX_CURES && found.places.len() == MAX_PLACES,
@@ -185,6 +185,10 @@ impl Switches {
         }
         Ok(Arc::new(takers))
     }
+}
+
+fn is_rare(takers: usize) -> bool {
+    takers * RARE_FROM <= ordinary::programs().len()
 }
 
 struct Forcing(Switches, Vec<Branch>);
