@@ -56,37 +56,41 @@ fn released_crate(name: &str) -> String {
 
 #[test]
 #[ignore = "builds oxc, which takes a minute"]
-fn a_bug_in_a_workspace_is_placed_and_an_edit_is_noticed() {
-    let sandbox = Sandbox::with(&[
-        ("my oxc/Cargo.toml", "[workspace]\nmembers = [\"crates/*\"]"),
-        ("a.js", "var list = [1, 2];\nconsole.log(list.length, !!list, 1 + 2);"),
-    ]);
-    sandbox.copy(&released_crate("oxc_minifier"), "my oxc/crates/oxc_minifier");
+fn a_bug_in_a_workspace_is_placed_and_stays_out_of_the_next_tree() {
+    let sandbox =
+        Sandbox::with(&[("a.js", "var list = [1, 2];\nconsole.log(list.length, !!list, 1 + 2);")]);
+    // Both are older than the first build, so their times do not tell cargo that they differ.
+    for tree in ["my oxc", "sound"] {
+        sandbox.write(&format!("{tree}/Cargo.toml"), "[workspace]\nmembers = [\"crates/*\"]");
+        sandbox.copy(&released_crate("oxc_minifier"), &format!("{tree}/crates/oxc_minifier"));
+    }
     let file = "crates/oxc_minifier/src/peephole/minimize_not_expression.rs";
     let sound = sandbox.read(&format!("my oxc/{file}"));
     // Without it, `!!a` becomes `a`.
     let guard = "e.argument.value_type(ctx).is_boolean()";
     assert!(sound.contains(guard));
     sandbox.write(&format!("my oxc/{file}"), sound.replace(guard, "true"));
-    let check = |status| {
-        let mut command = sandbox.command(&format!("{CHECK} --json"));
+    let check = |tree: &str| {
+        let mut command = sandbox.command(&format!("check a.js --minifier 'oxc@./{tree}' --json"));
         command.env("MINIFIER_FUZZ_CACHE", "the cache").env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
-        let outcome = Outcome::of(&mut command);
-        (outcome.stderr.contains("Building "), outcome.json(status))
+        Outcome::of(&mut command)
     };
 
-    let (built, summary) = check(1);
-    assert!(built);
+    let first = check("my oxc");
+    assert!(first.stderr.contains("Building "));
+    let summary = first.json(1);
     let places = summary["findings"][0]["blame"]["places"].as_array().unwrap();
     let is_planted =
         |place: &Value| place["file"] == file && place["function"] == "try_negate_expression";
     assert!(places[..3].iter().any(is_planted), "{places:#?}");
-    assert!(!check(1).0, "the build is cached");
+    assert_eq!(check("sound").json(0)["equivalent"], 1);
+    assert!(!check("my oxc").stderr.contains("Building "), "the build is cached");
 
-    // An old time, as from a backup, must not hide the change from cargo.
-    sandbox.write(&format!("my oxc/{file}"), sound);
-    let restored = std::fs::File::open(sandbox.path(&format!("my oxc/{file}"))).unwrap();
+    // An old time, as from a backup, must not hide an edit.
+    sandbox.write(&format!("sound/{file}"), "fn (");
+    let restored = std::fs::File::open(sandbox.path(&format!("sound/{file}"))).unwrap();
     restored.set_modified(std::time::UNIX_EPOCH).unwrap();
-    assert!(check(0).0);
+    let broken = check("sound");
+    assert!(broken.stderr.contains("cannot build oxc@./sound"), "{}", broken.stderr);
     assert_eq!(sandbox.list("my oxc", ""), ["Cargo.toml", "crates"]);
 }

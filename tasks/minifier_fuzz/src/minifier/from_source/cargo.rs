@@ -15,6 +15,7 @@ use crate::verdict::bad_input;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(10);
 
+#[derive(Clone)]
 pub struct Cargo {
     /// The `--minifier` that messages name.
     spec: String,

@@ -7,7 +7,6 @@ mod conditions;
 mod project;
 mod switched;
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -91,7 +90,8 @@ impl SourceBuild {
         // All builds share one target folder, so that they share the crates that oxc uses.
         let _target_lock = lock(&root.join("lock"))?;
         remove_unused_builds(&home);
-        forget_changed_crates(&project, &hashes, &home.join("hashes.json"))?;
+        let project = project.moved_to(&root.join("shared"))?;
+        project.forget_changed_crates(&hashes)?;
         fs::create_dir_all(&folder)?;
         let keep = |worker: Worker, built| fs::copy(built, folder.join(worker.name()));
         keep(Worker::Minify, project.build(Worker::Minify)?).with_context(cannot_write)?;
@@ -162,20 +162,6 @@ fn lock(path: &Path) -> Result<File> {
         file.lock()?;
     }
     Ok(file)
-}
-
-/// Cargo goes by modification times, so it would miss a file that is put back from a backup.
-fn forget_changed_crates(
-    project: &Project,
-    hashes: &BTreeMap<String, String>,
-    file: &Path,
-) -> Result<()> {
-    let before = fs::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let before: BTreeMap<String, String> = before.unwrap_or_default();
-    let changed =
-        hashes.iter().filter(|(name, now)| before.get(*name).is_some_and(|it| it != *now));
-    changed.into_iter().try_for_each(|(name, _)| project.clean(name))?;
-    Ok(fs::write(file, serde_json::to_vec(hashes)?)?)
 }
 
 /// Only frees space, so a failure does not matter.

@@ -108,6 +108,22 @@ impl Project {
         Ok(Self { cargo, folder: folder.to_owned(), tree, packages })
     }
 
+    /// The same project in `shared`, with its tree behind a link there. Cargo knows a crate by its
+    /// path, so it then compiles only those in which this tree differs from the last one.
+    pub fn moved_to(self, shared: &Path) -> Result<Self> {
+        let mut local = self.packages.iter().filter(|package| package.source.is_none());
+        // A path that leaves the tree would lead elsewhere from the link.
+        let holds_all = |tree: &&PathBuf| local.all(|it| it.folder().starts_with(tree));
+        let Some(tree) = self.tree.as_ref().filter(holds_all) else { return Ok(self) };
+        let (link, folder) = (shared.join("tree"), shared.join("project"));
+        fs::create_dir_all(&folder)?;
+        let _ = fs::remove_file(&link);
+        std::os::unix::fs::symlink(tree, &link)?;
+        let moved = Self::write(&Crates::Tree(link), self.cargo.clone(), &folder)?;
+        fs::copy(self.folder.join("Cargo.lock"), folder.join("Cargo.lock"))?;
+        Ok(moved)
+    }
+
     fn package(&self, name: &str) -> Option<&Crate> {
         self.packages.iter().find(|package| package.name == name)
     }
@@ -146,8 +162,18 @@ impl Project {
         Ok(conditions)
     }
 
-    pub fn clean(&self, name: &str) -> Result<()> {
-        self.cargo.output(self.cargo.command("clean", &self.folder).args(["-p", name])).map(drop)
+    /// Cargo goes by modification times, so it would miss a file of another tree, or one that is
+    /// put back from a backup.
+    pub fn forget_changed_crates(&self, hashes: &BTreeMap<String, String>) -> Result<()> {
+        let file = self.folder.join("hashes.json");
+        let before = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let before: BTreeMap<String, String> = before.unwrap_or_default();
+        let changed = hashes.iter().filter(|(name, now)| before.get(*name) != Some(now));
+        let flags = Vec::from_iter(changed.flat_map(|(name, _)| ["-p", name]));
+        if !flags.is_empty() {
+            self.cargo.output(self.cargo.command("clean", &self.folder).args(flags))?;
+        }
+        Ok(fs::write(file, serde_json::to_vec(hashes)?)?)
     }
 
     pub fn build(&self, worker: Worker) -> Result<PathBuf> {
