@@ -18,7 +18,10 @@ import { serve } from "./channel.js";
 const STOP = "linked";
 /** Loading takes a few turns of the event loop even when every file has been read. */
 const IDLE_TURNS = 2;
-const { getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+const { defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys, setPrototypeOf } = Reflect;
+const { hasOwn, is } = Object;
+/** No realm can be rid of what these declare at the top level of a script. */
+const DECLARES = /\b(let|const|class)\b/;
 const inline = (/** @type {string} */ text) => `data:text/javascript;base64,${Buffer.from(text).toString("base64")}`;
 
 // Programs get what a new V8 context has, and the files of their graph.
@@ -35,7 +38,7 @@ Object.defineProperty(globalThis, "$liberties", { value: liberties });
 /** @type {Harness} */
 const harness = vm.runInThisContext(process.argv[1])({ isProxy: types.isProxy, isError: types.isNativeError });
 
-/** Each built-in object, with its prototype and the value or getter of each property. */
+/** Each built-in object, with its prototype and its properties. */
 function snapshot() {
   const globals = ownKeys(globalThis).map((name) => getOwnPropertyDescriptor(globalThis, name)?.value);
   const iterators = [[].values(), "".matchAll(/./g), ""[Symbol.iterator](), new Map().keys(), new Set().keys(), (function* () {})()];
@@ -45,19 +48,30 @@ function snapshot() {
   }
   return [...objects].map((object) => {
     const keys = ownKeys(object);
-    const fields = keys.map((key) => /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(object, key)));
+    /** @type {Record<PropertyKey, PropertyDescriptor>} */
+    const fields = Object.create(null);
+    for (const key of keys) fields[key] = Object.assign(Object.create(null), getOwnPropertyDescriptor(object, key));
     return { object, keys, fields, prototype: getPrototypeOf(object) };
   });
 }
 const builtIns = snapshot();
-const globalNames = new Set(ownKeys(globalThis));
 
-/** Removes the program's globals, and says whether the realm is then as it was. */
-function clean() {
-  for (const name of ownKeys(globalThis)) if (!globalNames.has(name)) Reflect.deleteProperty(globalThis, name);
-  return builtIns.every(({ object, keys, fields, prototype }) =>
-    ownKeys(object).length === keys.length && getPrototypeOf(object) === prototype && Reflect.isExtensible(object) &&
-    keys.every((key, at) => fields[at].get || Object.is(object[key], fields[at].value)));
+/**
+ * Puts the built-ins back as they were, since a new process costs forty runs. It calls none of them.
+ * @returns {boolean} Whether it could.
+ */
+function restore() {
+  for (let number = 0; number < builtIns.length; number++) {
+    const { object, keys, fields, prototype } = builtIns[number];
+    if (!isExtensible(object) || !setPrototypeOf(object, prototype)) return false;
+    const now = ownKeys(object);
+    for (let at = 0; at < now.length; at++) if (!hasOwn(fields, now[at]) && !deleteProperty(object, now[at])) return false;
+    for (let at = 0; at < keys.length; at++) {
+      const field = fields[keys[at]];
+      if (hasOwn(field, "value") && !is(object[keys[at]], field.value) && !defineProperty(object, keys[at], field)) return false;
+    }
+  }
+  return true;
 }
 
 /**
@@ -82,6 +96,7 @@ async function run({ folder, files, prelude, fuel }) {
   if (invalid !== undefined) return [{ invalid: invalid.replaceAll(pathToFileURL(folder).href, ".").replaceAll(folder, ".") }, true];
   if (fuel === 0) return [{ exhausted: "out-of-fuel" }, true];
   const entry = pathToFileURL(path.join(folder, files[0])).href;
+  const declares = DECLARES.test(prelude);
   if (prelude) vm.runInThisContext(prelude);
 
   /** @type {object | undefined} */
@@ -96,12 +111,13 @@ async function run({ folder, files, prelude, fuel }) {
   await setImmediate();
   const trace = harness.finish();
   if (trace.exhausted) return [{ exhausted: trace.exhausted }, false];
+  const isClean = restore() && !declares;
   const [log, ending, bindings, missing] = [trace.log, trace.ending, trace.bindings, trace.missing].map((part) => part.toWellFormed());
   // A bundle may run its entry inside a promise, and Node ends with the same error either way.
   // It reports that of a CommonJS file twice.
   const errors = new Set(ending.replaceAll(" in a promise\n", "\n").split(/(?<=\n)/));
   const finished = { log, ending: [...errors].join("") + (isSettled ? "" : "never finished\n"), bindings, missing, draws: trace.draws };
-  return [{ finished }, !prelude && clean()];
+  return [{ finished }, isClean];
 }
 
 process.on("unhandledRejection", (reason, promise) => harness.trackRejection(promise, reason, false));

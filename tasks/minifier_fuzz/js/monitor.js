@@ -235,5 +235,5 @@ export default function watch(names, watchConversions, watchTexts) {
     leavePure: (_, value) => (--pureCalls || freshObjects.clear(), value),
     inArguments: (/** @type {number} */ step) => ((atArguments += step), []),
   };
-  RealObject.defineProperty(global, "$monitor", { value: $monitor });
+  RealObject.defineProperty(global, "$monitor", { value: $monitor, configurable: true });
 }

@@ -139,11 +139,13 @@ impl Switches {
                 break;
             }
             let (forced, condition) = (taken.opposite(), &self.conditions()[&taken.condition()]);
+            // To name what turns the whole minifier off would help nobody.
+            let is_option = condition.text.contains("option");
             let is_new_place = found.places.len() < MAX_PLACES
+                && !(is_option && takers > ordinary::programs().len() / 10 * 9)
                 && found.places.iter().all(|it| !it.is_in_function_of(condition));
             // An option turns a whole pass off, with all its bugs.
-            let may_cure =
-                is_rare && found.cures.len() < MAX_CURES && !condition.text.contains("option");
+            let may_cure = is_rare && found.cures.len() < MAX_CURES && !is_option;
             if (is_new_place || may_cure) && passes(forced)? {
                 let cure = Forced { condition: condition.clone(), value: forced.value() };
                 found.cures.extend(may_cure.then_some(cure));

@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::program::{Change, Parsed, is_wrapper, outermost};
-use crate::case::Case;
-use crate::syntax::{Flag, Node, NodeKind, Role, declarer};
+use crate::case::{Case, Goal};
+use crate::syntax::graph::Graph;
+use crate::syntax::{Flag, Linked, Node, NodeKind, Role, declarer};
 
 /// No minifier looks through this call, and it needs no declaration.
 const HIDE: [&str; 2] = [" Reflect.get([", "], 0)"];
+/// What a respelt name ends in, and what it has for a hyphen. Names keep their order when sorted.
+const RESPELT: [&str; 2] = ["$_$", "$__$"];
 
 /// In the order in which they are tried: each disturbs the rest of a program more than the last.
 #[derive(
@@ -15,6 +18,8 @@ const HIDE: [&str; 2] = [" Reflect.get([", "], 0)"];
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Edit {
+    /// A name that is exported or declared is spelt otherwise in all files of a graph.
+    Respell,
     /// An expression passes through a call, or a key is computed by one.
     Hide,
     /// A literal is made from its text at run time.
@@ -54,6 +59,11 @@ fn quoted(expression: &str) -> String {
     format!(" Function(\"return {}\")()", String::from_iter(units))
 }
 
+/// A trace with the names that [`Edit::Respell`] has changed as they were.
+pub fn as_first_spelt(trace: &str) -> String {
+    trace.replace(RESPELT[1], "-").replace(RESPELT[0], "")
+}
+
 fn is_tagged(node: Node) -> bool {
     node.kind() == NodeKind::Template && node.role() == Role::Part
 }
@@ -63,8 +73,16 @@ impl Parsed {
         let mut sites = Vec::from_iter(sites);
         sites.sort();
         sites.dedup();
-        let changes = |it: &Site| it.edit.changes(self.node(it.node));
-        self.changed(sites.into_iter().flat_map(changes).collect())
+        let changes = |it: &&Site| it.edit.changes(self.node(it.node));
+        let mut case = self.changed(sites.iter().flat_map(changes).collect());
+        // Only each file by itself tells a variable from a global.
+        for site in sites.iter().filter(|it| it.edit == Edit::Respell) {
+            let Ok(linked) = Linked::of(Graph::parse(&case.source)) else { break };
+            let old = self.node(site.node).word();
+            let new = old.replace('-', RESPELT[1]) + RESPELT[0];
+            case.source = linked.respelt(old, &new).to_string();
+        }
+        case
     }
 }
 
@@ -77,6 +95,13 @@ impl Edit {
         use NodeKind::*;
         let kind = node.kind();
         match self {
+            Self::Respell => {
+                let is_same = |it: &Node| it.is_spelling() && it.word() == node.word();
+                node.outline().goal() == Goal::Graph
+                    && node.word().len() > 1
+                    && node.word() != "default"
+                    && node.outline().nodes().find(is_same) == Some(node)
+            }
             Self::Hide => is_plain_key(node) || is_value(node),
             Self::Quote => {
                 let is_text = kind == Template && node.child(Role::Value).is_none();
@@ -127,6 +152,7 @@ impl Edit {
             _ => around(node, true, format!("{{{before}"), &format!("{after}}}")),
         };
         match self {
+            Self::Respell => Vec::new(),
             Self::Hide if is_plain_key(node) => {
                 let key = match node.kind() {
                     NodeKind::Name => format!("[{}]", hidden(&format!("\"{}\"", node.text()))),

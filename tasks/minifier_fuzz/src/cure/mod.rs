@@ -12,7 +12,7 @@ mod program;
 mod tests;
 
 pub use conditions::{Diagnosis, Forced, Switches};
-pub use edits::Site;
+pub use edits::{Site, as_first_spelt};
 pub use form::{Experiments, Form};
 pub use pattern::{Pattern, Reach};
 pub use program::Parsed;

@@ -125,8 +125,10 @@ impl Pattern {
     }
 
     /// A common form counts only in a program that is hardly more than the form.
-    pub fn is_telling_in(&self, program: &Parsed) -> bool {
-        self.has_values_in(program) && (self.is_rare || program.size() <= self.size + SPARE_NODES)
+    pub fn is_telling_in(&self, program: &Parsed, number: usize) -> bool {
+        self.edits[number].0 == Edit::Respell
+            || self.has_values_in(program)
+                && (self.is_rare || program.size() <= self.size + SPARE_NODES)
     }
 
     /// Whether `program` has the goal and the options that the bug needs.
@@ -159,7 +161,7 @@ impl Pattern {
     }
 
     /// Where the edit of this number is to be made in `program`.
-    pub fn sites(&self, program: &Parsed, number: usize, reach: Reach) -> Vec<Site> {
+    pub fn sites<'a>(&'a self, program: &'a Parsed, number: usize, reach: Reach) -> Vec<Site> {
         let (edit, mut anchor) = self.edits[number];
         let mut parts = &self.parts;
         if reach == Reach::Core {
@@ -167,7 +169,9 @@ impl Pattern {
             (parts, anchor) = (&core.0, core.1);
         }
         let (part, mut matcher) = (&parts[anchor], Matcher::new(parts, program));
-        let mut is_like = |node| match reach {
+        let mut is_like = |node: Node<'a>| match reach {
+            // A bundler that trips over a name does so by whatever way the name is reached.
+            _ if edit == Edit::Respell => node.word() == part.word,
             Reach::Form | Reach::Core => part.fits(node) && matcher.completes(anchor, node),
             Reach::Role => {
                 let place = outermost(node);

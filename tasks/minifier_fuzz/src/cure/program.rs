@@ -46,8 +46,16 @@ impl Parsed {
         self.outline.iter().flat_map(Outline::nodes)
     }
 
+    /// The number of its nodes, but for those that only catch an exception or log a literal.
     pub(super) fn size(&self) -> usize {
-        self.nodes().filter(|node| !is_wrapper(*node)).count()
+        use NodeKind::*;
+        let is_signal = |it: Node| it.is_log() && it.children().skip(1).all(|it| it.kind().is_literal());
+        let only_shows = |node: Node| match node.kind() {
+            Try | Catch | ExpressionStatement => true,
+            Block => matches!(node.parent().kind(), Try | Catch),
+            _ => is_signal(node) || node.ancestors().take(2).any(is_signal),
+        };
+        self.nodes().filter(|node| !is_wrapper(*node) && !only_shows(*node)).count()
     }
 
     pub(super) fn has_comments(&self) -> bool {

@@ -157,9 +157,8 @@ impl Treatment {
             let branches = candidate.branches.iter().enumerate();
             let met = branches.filter(|(_, it)| taken.contains(&it.opposite()));
             ranked.extend(met.map(|(rank, it)| (rank, step(*it))));
-            ranked.extend(
-                self.edit_steps(candidate, Reach::Form, |it, _| it.is_telling_in(&self.program)),
-            );
+            let is_telling = |it: &Pattern, number| it.is_telling_in(&self.program, number);
+            ranked.extend(self.edit_steps(candidate, Reach::Form, is_telling));
         }
         ranked.sort_by_key(|(rank, it)| (it.candidate.is_carried, *rank));
         Ok(ranked.into_iter().map(|(_, step)| step).collect())

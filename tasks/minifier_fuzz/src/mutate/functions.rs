@@ -102,7 +102,8 @@ pub fn form(site: &mut Site) {
                 site.replace(&function(prefix, star, variable));
             }
         }
-        Method if !node.is(Flag::Static) => {
+        // An iterator that gives promises is never done.
+        Method if !node.is(Flag::Static) && !node.text().contains("Symbol.iterator") => {
             ["async ", "*"].into_iter().for_each(|it| site.edit(node.start()..node.start(), it));
         }
         _ => {}

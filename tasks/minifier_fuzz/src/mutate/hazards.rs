@@ -17,6 +17,7 @@ pub struct Hazards {
     /// Uses of a `let`, `const` or class that may come before it is initialised.
     early_uses: usize,
     writes_to_constants: usize,
+    writes_to_built_ins: usize,
     /// oxc's checker takes a `break` in a function for that of a loop whose head holds the function.
     stray_jumps: usize,
     /// The text of all that decides whether the program ends.
@@ -34,6 +35,8 @@ impl Hazards {
             {
                 hazards.undeclared.insert(node.word().to_owned());
             }
+            hazards.writes_to_built_ins +=
+                usize::from(node.is_free() && is_written(node) && is_supplied(node.word()));
             hazards.stray_jumps += usize::from(is_stray_jump(node));
             let Some(owner) = lexical_declarer(node) else { continue };
             let references = occurrences(node).filter(|it| it.kind() == NodeKind::Reference);
@@ -55,6 +58,7 @@ impl Hazards {
         self.undeclared.is_subset(&allowed.undeclared)
             && self.early_uses <= allowed.early_uses
             && self.writes_to_constants <= allowed.writes_to_constants
+            && self.writes_to_built_ins <= allowed.writes_to_built_ins
             && self.stray_jumps <= allowed.stray_jumps
             && self.steering == allowed.steering
     }

@@ -146,7 +146,7 @@ pub(super) fn with_monitor(
         json!({"topLevel": &top_level[0] | &top_level[1], "host": host, "mangled": mangled});
     // The prelude may silence the function that the monitor writes with.
     let prelude = format!(
-        "const $note = console.log;\n{}\n;console.log = $note; $library('monitor')({names});",
+        "globalThis.$note = console.log;\n{}\n;console.log = $note; $library('monitor')({names});",
         case.prelude
     );
     Some(Case { source, prelude, ..case.clone() })

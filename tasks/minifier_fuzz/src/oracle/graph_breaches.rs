@@ -35,6 +35,13 @@ fn have_same_lines(one: &str, other: &str) -> bool {
     one == other
 }
 
+/// Whether the traces differ only in lines that show a namespace, which no bundle can match.
+pub fn only_namespaces_differ(failure: &Failure) -> bool {
+    let (lost, added): (Vec<_>, Vec<_>) =
+        failure.differences.iter().partition(|line| line.starts_with('-'));
+    !lost.is_empty() && lost.len() == added.len() && lost.iter().all(|it| it.contains(NAMESPACE))
+}
+
 /// What the text alone shows.
 fn written_breaches(linked: &Linked, failure: &Failure, among: Assumptions) -> Breaches {
     let mut breaches = Breaches::default();

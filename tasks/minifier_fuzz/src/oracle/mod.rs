@@ -26,6 +26,7 @@ pub use builder::{Builder, Built};
 #[cfg(test)]
 pub use controls::Planted;
 pub use edits::Chain;
+pub use graph_breaches::only_namespaces_differ;
 pub use handover::Handover;
 pub use remarks::{Remark, Remarks};
 pub use tracer::Tracer;

@@ -106,15 +106,7 @@ impl Reduction<'_> {
             else {
                 break;
             };
-            let graph = self.best.changed(|node| {
-                let is_key = node.role() == Role::Key && node.parent().kind() != NodeKind::Member;
-                let text = match node.kind() {
-                    NodeKind::String if !is_key => format!("\"{letter}\""),
-                    _ => letter.clone(),
-                };
-                (node.word() == name && !node.span().is_empty() && node.children().next().is_none())
-                    .then(|| (node.span(), text))
-            });
+            let graph = self.best.respelt(&name, &letter);
             if graph != self.best.graph {
                 self.attempt(graph, |_| true);
             }

@@ -170,13 +170,12 @@ impl Linked {
         self.nodes().filter(is_use).count()
     }
 
-    /// How many reads of a namespace name something that it does not export.
+    /// How many reads of a namespace may name something that it does not export.
     pub fn count_missing_exports(&self) -> usize {
         let is_missing = |node: Node| {
-            let key = node
-                .child(Role::Key)
-                .filter(|it| matches!(it.kind(), NodeKind::Name | NodeKind::String))?;
-            Some(self.provider(self.namespace(node.child(Role::Object)?)?, key.word()).is_none())
+            let (key, file) = (node.child(Role::Key)?, self.namespace(node.child(Role::Object)?)?);
+            let is_written_out = matches!(key.kind(), NodeKind::Name | NodeKind::String);
+            Some(!is_written_out || self.provider(file, key.word()).is_none())
         };
         self.nodes().filter(|node| is_missing(*node) == Some(true)).count()
     }

@@ -25,6 +25,15 @@ pub enum Provider<'a> {
     Namespace(&'a str),
 }
 
+impl Node<'_> {
+    /// Whether it is a name or a string that the program may have chosen.
+    pub fn is_spelling(self) -> bool {
+        use NodeKind::*;
+        matches!(self.kind(), Binding | Reference | Name | String)
+            && !(self.span().is_empty() || self.is_free())
+    }
+}
+
 /// Whether `node` is an `import()` or a call of the real `require`.
 pub fn is_load(node: Node) -> bool {
     let is_require = |callee: Node| callee.word() == "require" && callee.is_free();
@@ -46,7 +55,7 @@ fn spellings(specifier: Node<'_>) -> Vec<Option<Node<'_>>> {
 /// The specifier of each import, re-export, `import()` and `require()`. A computed one is `None`.
 pub fn requests(outline: &Outline) -> impl Iterator<Item = Option<Node<'_>>> {
     let specifier = |node| match is_load(node) {
-        true => node.child(Role::Item),
+        true => Some(node.child(Role::Item).unwrap_or(node)),
         false => Some(node).filter(|it| it.role() == Role::Source),
     };
     outline.nodes().filter_map(specifier).flat_map(spellings)
@@ -205,6 +214,24 @@ impl Linked {
             }
         }
         None
+    }
+
+    /// The graph with the identifier `new` for each variable, key and string that is spelt `old`.
+    pub fn respelt(&self, old: &str, new: &str) -> Graph {
+        self.changed(|node| {
+            let owner = node.parent();
+            let is_key = node.role() == Role::Key && !owner.is(Flag::Computed);
+            let is_special = is_key
+                && matches!(
+                    (owner.kind(), old),
+                    (NodeKind::Property, "__proto__") | (NodeKind::Method, "constructor")
+                );
+            let text = match node.kind() {
+                NodeKind::String if !is_key => format!("\"{new}\""),
+                _ => new.to_owned(),
+            };
+            (node.is_spelling() && node.word() == old && !is_special).then(|| (node.span(), text))
+        })
     }
 
     /// Whether each specifier names a file of the graph, and each imported name is exported there.

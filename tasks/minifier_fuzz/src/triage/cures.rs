@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::{Triager, Witness};
 use crate::case::Case;
-use crate::cure::{Cure, Diagnosis, Experiments, Form, Switches};
+use crate::cure::{Cure, Diagnosis, Experiments, Form, Switches, as_first_spelt};
 use crate::engine::{Run, Trace};
 use crate::minifier::{Branch, Minified};
 use crate::oracle::{Builder, JudgeConfig, V8Use};
-use crate::verdict::{Failure, Verdict, is_wrong};
+use crate::verdict::{Failure, FailureKind, Verdict, is_wrong};
 
 /// Quick questions about changed forms of one failing program.
 pub struct Trial {
@@ -144,7 +144,7 @@ impl Trial {
         let judge = &self.triager.judge;
         let quickjs = Some(&judge.quickjs)
             .filter(|_| self.config.v8_use != V8Use::Only || judge.v8.is_none());
-        let shown = |it: Trace| (it.log, it.ending, it.bindings);
+        let shown = |it: Trace| [it.log, it.ending, it.bindings].map(|part| as_first_spelt(&part));
         for engine in quickjs.into_iter().chain(&judge.v8) {
             let run = |case: &Case| engine.run(case, &case.source, self.config);
             if let Run::Finished(before) = run(&self.case)? {
@@ -172,6 +172,12 @@ impl Experiments for Trial {
     }
 
     fn is_cured(&mut self, case: &Case) -> Result<bool> {
-        Ok(self.is_alike(case)? && self.ask(case, &[])? == Verdict::Equivalent)
+        if !self.is_alike(case)? {
+            return Ok(false);
+        }
+        // A crash may stand in front of another bug, which then gets its own cure.
+        let (verdict, is_crash) = (self.ask(case, &[])?, self.failure.kind == FailureKind::Crash);
+        Ok(verdict == Verdict::Equivalent
+            || is_crash && verdict.failure().is_some_and(|it| it.kind.is_behaviour()))
     }
 }

@@ -13,7 +13,7 @@ use super::decide::Step;
 use super::{Failing, Triager};
 use crate::assumption::{Assumption, Assumptions};
 use crate::case::Case;
-use crate::oracle::{Breaches, JudgeConfig};
+use crate::oracle::{Breaches, JudgeConfig, only_namespaces_differ};
 use crate::process::{Interrupted, interrupted};
 use crate::reduce::Answer;
 use crate::syntax;
@@ -61,8 +61,14 @@ impl Triager {
         if !names.is_empty() && self.only_names_differ(&failing, quick.with_fuel(full.fuel))? {
             return Ok(Break(Verdict::Assumed(names.iter().collect())));
         }
-        let quick = quick.in_realm(self.realm_for_parts());
         // What one seed hides, another shows.
+        if self.plan.has_seeds()
+            && breaches.is_some_and(|it| it.broken.contains(Assumption::PlainNamespaces))
+            && only_namespaces_differ(&failing.failure)
+        {
+            return Ok(Break(Verdict::Assumed(vec![Assumption::PlainNamespaces])));
+        }
+        let quick = quick.in_realm(self.realm_for_parts());
         let is_thorough = !self.plan.has_seeds() && failing.case.source.len() <= SMALL_BYTES;
         let first = is_thorough.then_some(Aim::BreakNothing);
         let mut search = SearchForBug { triager: self, best: failing, breaches, full, quick };

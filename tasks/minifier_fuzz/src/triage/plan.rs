@@ -13,8 +13,9 @@ use crate::minifier::Family;
 use crate::oracle::{Builder, INVARIANTS, JudgeConfig, Realm, V8Use};
 use crate::verdict::Oracle;
 
-/// Generated programs use a unit or two.
-const GENERATED_FUEL: u32 = 100;
+/// Generated programs use a unit or two, and one that an edit has made endless burns all of it.
+const GENERATED_FUEL: u32 = 12;
+const SPLICED_FUEL: u32 = 100;
 /// Many tests are like `while (a);`, which does not end in half of its environments.
 const SNIPPET_FUEL: u32 = 3;
 /// A prime, so that every shard gets its share.
@@ -122,7 +123,8 @@ impl Plan {
             realm: if self.may_share_realms() { Realm::NewUnlessConfirming } else { Realm::New },
             fuel: match self.origin {
                 Origin::Tests(_) => SNIPPET_FUEL,
-                Origin::Generated(_) | Origin::Splice(_) => GENERATED_FUEL,
+                Origin::Generated(_) => GENERATED_FUEL,
+                Origin::Splice(_) => SPLICED_FUEL,
                 Origin::Corpus(_) | Origin::Files => GIVEN_FUEL,
             },
             timeout: self.timeout,

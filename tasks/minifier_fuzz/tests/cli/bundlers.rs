@@ -56,6 +56,27 @@ fn a_wrong_bundle_is_reduced_stored_with_its_files_and_replayed() {
 
 #[test]
 #[ignore = "needs Node.js"]
+fn a_name_that_trips_a_bundler_is_one_bug_by_any_route_and_hides_no_other() {
+    let sandbox = with_copier(
+        "replace('let odd = 1', 'let odd = 2').replace('-0', '0')",
+        &[
+            ("a.mjs", "export let odd = 1;"),
+            ("first.mjs", "import { odd } from './a.mjs'; console.log(odd);"),
+            ("second.mjs", "console.log(Object.entries(await import('./a.mjs')));"),
+            ("both.mjs", "import * as a from './a.mjs'; console.log(a['odd']); console.log(-0);"),
+        ],
+    );
+    let check = |file: &str, status| {
+        let summary = sandbox.json(&format!("check {file} --bundler rollup@./copier"), status);
+        column(&summary["findings"], "id").len()
+    };
+    assert_eq!(check("first.mjs", 1), 1);
+    sandbox.run("mark --all accepted").text(0);
+    assert_eq!([check("second.mjs", 0), check("both.mjs", 1)], [1, 2]);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
 fn a_bundler_that_loops_hangs() {
     let sandbox = with_copier("replace('loop', () => { for (;;); })", &[("entry.mjs", "'loop'")]);
     let line = "check entry.mjs --bundler rollup@./copier --timeout-ms 300 --no-shrink";

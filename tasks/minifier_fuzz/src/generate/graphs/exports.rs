@@ -120,7 +120,7 @@ impl Builder<'_, '_> {
 
     fn export_from_commonjs(&mut self, outline: &Outline, offered: Vec<(String, Held)>) -> String {
         let source = outline.source().to_owned();
-        if self.draft.module.hspelt_key("") {
+        if self.draft.module.has_key("") {
             // It passes on another file whole, so only its later work needs a place.
             let Some((variable, held)) = offered.into_iter().find(|(_, held)| *held == Held::Later)
             else {

@@ -14,7 +14,7 @@ impl Module {
         default.into_iter().chain(export.path.iter().cloned()).collect()
     }
 
-    pub(super) fn hspelt_key(&self, key: &str) -> bool {
+    pub(super) fn has_key(&self, key: &str) -> bool {
         self.exports.iter().any(|it| it.path.first().is_none_or(|first| first == key))
     }
 }
@@ -216,7 +216,7 @@ impl Builder<'_, '_> {
 
     /// Exports some or all of what `module` does, and says whether it could.
     fn pass_on(&mut self, module: &Module) -> bool {
-        let Some(export) = self.pick_export(module).filter(|_| !self.draft.module.hspelt_key(""))
+        let Some(export) = self.pick_export(module).filter(|_| !self.draft.module.has_key(""))
         else {
             return false;
         };
@@ -251,7 +251,7 @@ impl Builder<'_, '_> {
         let is_vague = module.is_commonjs || module.has_vague_keys;
         let may_star = !(is_vague && (self.style.has_import_calls || self.is_entry()))
             && keys.iter().any(|key| key != "default")
-            && !keys.iter().any(|key| self.draft.module.hspelt_key(key));
+            && !keys.iter().any(|key| self.draft.module.has_key(key));
         if may_star && self.percent(40) {
             let before = self.draft.module.exports.len();
             self.offer_under(None, module, &[], true);
@@ -269,7 +269,7 @@ impl Builder<'_, '_> {
         if self.is_entry() && module.path_to(export, by_name).len() > 1 {
             return;
         }
-        let keeps_name = !is_namespace && self.percent(60) && !self.draft.module.hspelt_key(&first);
+        let keeps_name = !is_namespace && self.percent(60) && !self.draft.module.has_key(&first);
         let key = if keeps_name { first.clone() } else { self.new_key() };
         let (old, new) = (spelt_key(&first), spelt_key(&key));
         let clause =
@@ -325,10 +325,7 @@ impl Builder<'_, '_> {
         self.draft.imports.push(statement);
         self.offer_under(None, module, &[], false);
         // No key is left for anything else.
-        self.draft
-            .module
-            .exports
-            .push(Export { path: Vec::new(), held: Held::Binding(BindingKind::Opaque) });
+        self.draft.module.exports.push(Export { path: Vec::new(), held: Held::Passed });
     }
 
     /// Adds a file that exports other values under the names of `module`, and requires it.

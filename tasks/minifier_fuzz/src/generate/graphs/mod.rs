@@ -30,6 +30,8 @@ enum Held {
     Tree,
     /// The function that does the module's later work.
     Later,
+    /// All that another file exports, which may hold a namespace and so is never shown.
+    Passed,
 }
 
 #[derive(Clone)]

@@ -67,7 +67,7 @@ impl Builder<'_, '_> {
         // `exports` is an ordinary object, where some names are no plain keys.
         let is_inherited = self.draft.module.is_commonjs
             && matches!(key, "__proto__" | "constructor" | "toString");
-        match self.draft.module.hspelt_key(key) || is_inherited {
+        match self.draft.module.has_key(key) || is_inherited {
             true => format!("item_{}", self.variable()),
             false => key.to_owned(),
         }

@@ -50,6 +50,7 @@ impl Builder<'_, '_> {
     pub(super) fn uses(&mut self, base: &str, path: &[String], held: Held) -> String {
         let count = match held {
             Held::Later => return format!("await {base}{}();", self.access(path)),
+            Held::Passed => return format!("console.log(!{base}{});", self.access(path)),
             Held::Tree | Held::Binding(BindingKind::Obj) => {
                 self.writer.random.weighted(&[(4, 1), (5, 2), (1, 3)])
             }
