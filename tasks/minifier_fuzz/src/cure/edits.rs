@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::program::{Change, Parsed, is_wrapper, outermost};
 use crate::case::{Case, Goal};
-use crate::syntax::graph::Graph;
+use crate::syntax::graph::{File, Graph};
 use crate::syntax::{Flag, Linked, Node, NodeKind, Role, declarer};
 
 /// No minifier looks through this call, and it needs no declaration.
@@ -38,6 +38,8 @@ pub enum Edit {
     FunctionToVar,
     /// A function in a block becomes a `let` at the start of that block.
     FunctionToLet,
+    /// An `import()` gets its namespace from a new module, which imports it statically.
+    Relay,
     /// A statement, member or item goes.
     Remove,
 }
@@ -91,6 +93,21 @@ impl Edit {
         matches!(self, Self::Hide | Self::Quote)
     }
 
+    /// Whether it would cure so many bugs that it is tried only where nothing else works.
+    pub(super) fn is_last_resort(self) -> bool {
+        matches!(self, Self::Relay | Self::Remove)
+    }
+
+    /// What an edit of a graph is about, if that takes the place of a form. A bundler that trips
+    /// over a name, or over loading a kind of file, does so however the result is used.
+    pub(super) fn subject(self, node: Node<'_>) -> Option<&str> {
+        match self {
+            Self::Respell => Some(node.word()),
+            Self::Relay => node.child(Role::Item)?.word().rsplit('.').next(),
+            _ => None,
+        }
+    }
+
     pub(super) fn applies_to(self, node: Node) -> bool {
         use NodeKind::*;
         let kind = node.kind();
@@ -102,6 +119,7 @@ impl Edit {
                     && node.word() != "default"
                     && node.outline().nodes().find(is_same) == Some(node)
             }
+            Self::Relay => kind == ImportCall && node.outline().goal() == Goal::Graph,
             Self::Hide => is_plain_key(node) || is_value(node),
             Self::Quote => {
                 let is_text = kind == Template && node.child(Role::Value).is_none();
@@ -153,6 +171,16 @@ impl Edit {
         };
         match self {
             Self::Respell => Vec::new(),
+            Self::Relay => {
+                let name = format!("relay{}.mjs", node.index());
+                let specifier = node.child(Role::Item).map_or("", Node::text);
+                let text = format!("import * as it from {specifier};\nexport {{ it }};\n");
+                let relay = Graph { files: vec![File::new(&name, text)] };
+                vec![
+                    replace(node.span(), format!("import(\"./{name}\").then(({{ it }}) => it)")),
+                    insert(node.outline().source().len(), 2, format!("\n{relay}")),
+                ]
+            }
             Self::Hide if is_plain_key(node) => {
                 let key = match node.kind() {
                     NodeKind::Name => format!("[{}]", hidden(&format!("\"{}\"", node.text()))),

@@ -145,7 +145,7 @@ impl Prober<'_> {
     fn cures(&mut self) -> Result<Vec<Site>> {
         let mut cures = Vec::new();
         for edit in Edit::iter() {
-            if edit == Edit::Remove && !cures.is_empty() {
+            if edit.is_last_resort() && !cures.is_empty() {
                 break;
             }
             let mut nodes = Vec::from_iter(self.witness.nodes().filter(|it| edit.applies_to(*it)));

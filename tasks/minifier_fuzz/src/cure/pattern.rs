@@ -16,6 +16,8 @@ pub struct Pattern {
     parts: Vec<Part>,
     /// Each edit, and the part that it is made at.
     edits: Vec<(Edit, usize)>,
+    /// For each edit, its subject if it has one.
+    subjects: Vec<Option<String>>,
     /// For each edit, the core around it and its part there, if that core is rare.
     cores: Vec<Option<(Vec<Part>, usize)>>,
     is_rare: bool,
@@ -43,6 +45,7 @@ impl Pattern {
         let mut pattern = Self {
             parts: Vec::new(),
             edits: Vec::new(),
+            subjects: Vec::new(),
             cores: Vec::new(),
             is_rare: form.rare,
             size: parsed.size(),
@@ -58,6 +61,8 @@ impl Pattern {
             edits.into_iter().zip(&form.edits).filter_map(|it| Some((it.0?, it.1)))
         {
             pattern.edits.push((edit, anchor));
+            let node = parsed.nodes().find(|it| name_of(*it) == stored.at && edit.applies_to(*it));
+            pattern.subjects.push(node.and_then(|it| edit.subject(it)).map(str::to_owned));
             pattern
                 .cores
                 .push(stored.has_rare_core.then(|| part::core(&pattern.parts, edit, anchor)));
@@ -126,7 +131,7 @@ impl Pattern {
 
     /// A common form counts only in a program that is hardly more than the form.
     pub fn is_telling_in(&self, program: &Parsed, number: usize) -> bool {
-        self.edits[number].0 == Edit::Respell
+        self.subjects[number].is_some()
             || self.has_values_in(program)
                 && (self.is_rare || program.size() <= self.size + SPARE_NODES)
     }
@@ -163,15 +168,14 @@ impl Pattern {
     /// Where the edit of this number is to be made in `program`.
     pub fn sites<'a>(&'a self, program: &'a Parsed, number: usize, reach: Reach) -> Vec<Site> {
         let (edit, mut anchor) = self.edits[number];
-        let mut parts = &self.parts;
+        let (mut parts, subject) = (&self.parts, self.subjects[number].as_deref());
         if reach == Reach::Core {
             let Some(core) = &self.cores[number] else { return Vec::new() };
             (parts, anchor) = (&core.0, core.1);
         }
         let (part, mut matcher) = (&parts[anchor], Matcher::new(parts, program));
         let mut is_like = |node: Node<'a>| match reach {
-            // A bundler that trips over a name does so by whatever way the name is reached.
-            _ if edit == Edit::Respell => node.word() == part.word,
+            _ if subject.is_some() => edit.subject(node) == subject,
             Reach::Form | Reach::Core => part.fits(node) && matcher.completes(anchor, node),
             Reach::Role => {
                 let place = outermost(node);

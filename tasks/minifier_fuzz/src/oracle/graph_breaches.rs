@@ -62,7 +62,8 @@ fn written_breaches(linked: &Linked, failure: &Failure, among: Assumptions) -> B
         let modules =
             linked.modules().map(|(_, it)| syntax::count_const_assignments(it.source(), it.goal()));
         breaches.add(NoConstAssignment, modules.flatten().sum(), among);
-        breaches.add(NoMissingExports, linked.count_missing_exports(), among);
+        let missing = linked.count_missing_exports() + linked.count_ambiguous_exports();
+        breaches.add(NoMissingExports, missing, among);
         breaches.add(PlainNamespaces, linked.count_namespace_writes(), among);
     }
     if !failure.kind.is_behaviour() {

@@ -1,9 +1,12 @@
 //! The liberties that bundlers take, each as an edit of a graph. A graph that behaves otherwise
 //! after one of them depends on what a bundler need not keep. `js/liberties.js` has the helpers.
 
+use std::collections::BTreeSet;
+
 use super::graph::{ENTRY, Graph};
+use super::interface::exports;
 use super::linked::{Linked, import_of, is_load, requested, requests};
-use super::outline::{Flag, Node, NodeKind, Role};
+use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use super::splice::Change;
 use crate::case::Goal;
 
@@ -24,6 +27,16 @@ fn is_constructed(node: Node) -> bool {
         (Role::Object, _) => is_constructed(node.parent()),
         place => place == (Role::Callee, NodeKind::New),
     }
+}
+
+/// Whether the options of an `import()` are `{ with: { ... } }`. esbuild warns of any others.
+fn is_plain_attributes(options: Node) -> bool {
+    let is_attributes = |it: Node| {
+        it.child(Role::Key).is_some_and(|key| key.word() == "with")
+            && it.child(Role::Value).is_some_and(|value| value.kind() == NodeKind::Object)
+    };
+    options.kind() == NodeKind::Object
+        && matches!(Vec::from_iter(options.children())[..], [only] if is_attributes(only))
 }
 
 impl Linked {
@@ -158,6 +171,9 @@ impl Linked {
     pub fn count_loader_uses(&self) -> usize {
         let is_use = |node: &Node| match node.word() {
             _ if node.kind() == NodeKind::ImportMeta => true,
+            _ if node.kind() == NodeKind::ImportCall => {
+                node.children().nth(1).is_some_and(|it| !is_plain_attributes(it))
+            }
             _ if !node.is_free() => false,
             "require" => node.role() != Role::Callee || node.outline().goal() == Goal::Module,
             "module" | "exports" if node.outline().goal() == Goal::Module => true,
@@ -178,6 +194,21 @@ impl Linked {
             Some(!is_written_out || self.provider(file, key.word()).is_none())
         };
         self.nodes().filter(|node| is_missing(*node) == Some(true)).count()
+    }
+
+    /// How many names a module gets from two `export *`, and so does not export.
+    pub fn count_ambiguous_exports(&self) -> usize {
+        let items = self.modules().flat_map(|(_, it)| it.root().children());
+        let names = BTreeSet::from_iter(items.flat_map(exports).filter(|it| it != "default"));
+        let in_module = |(_, module): (&str, &Outline)| {
+            let is_star =
+                |it: &Node| it.kind() == NodeKind::ExportAll && it.child(Role::Key).is_none();
+            let stars = module.root().children().filter(is_star);
+            let files = Vec::from_iter(stars.filter_map(|it| it.child(Role::Source)).map(requested));
+            let givers = |name| files.iter().filter(|it| self.provider(it, name).is_some()).count();
+            names.iter().filter(|name| givers(name) > 1).count()
+        };
+        self.modules().map(in_module).sum()
     }
 
     pub fn count_import_writes(&self) -> usize {
