@@ -10,7 +10,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::ordinary;
+use super::ordinary::Ordinary;
 use crate::case::Case;
 use crate::minifier::{
     Branch, Condition, Minified, Minifier, MinifierSpec, Request, Switched, SwitchedCopy,
@@ -25,8 +25,6 @@ const SAMPLE: usize = 30;
 const COMMON_FROM: usize = 4;
 const MAX_CURES: usize = 4;
 const MAX_PLACES: usize = 5;
-/// Common conditions are only tried for want of places, and there are thousands.
-const MAX_COMMON_TRIES: usize = 300;
 /// The switches end most endless loops, but not one that has no condition in it.
 const FORCED_TIMEOUT: Duration = Duration::from_secs(1);
 const WANTED_PLACES: usize = 3;
@@ -118,13 +116,14 @@ impl Switches {
         taken: Vec<Branch>,
         mut passes: impl FnMut(Branch) -> Result<bool>,
     ) -> Result<Diagnosis> {
-        let (takers, mut by_rarity) = (self.takers()?, Vec::new());
+        let ordinary = Ordinary::like(witness).cases();
+        let is_rare = |takers: usize| takers * RARE_FROM <= ordinary.len();
+        let (takers, mut by_rarity) = (self.takers(ordinary)?, Vec::new());
         for branch in taken {
             let count = takers.get(&branch).map_or(0, |it| *it);
             // The sample is too small to order the branches that are common anyway.
             let only_seems_rare = is_rare(count) && self.is_common_under(witness, branch)?;
-            by_rarity
-                .push((if only_seems_rare { ordinary::programs().len() } else { count }, branch));
+            by_rarity.push((if only_seems_rare { ordinary.len() } else { count }, branch));
         }
         by_rarity.sort_by_key(|(takers, _)| *takers);
         let (mut found, mut common_tries) = (Diagnosis::default(), 0);
@@ -133,7 +132,8 @@ impl Switches {
             common_tries += usize::from(!is_rare);
             let is_done = match is_rare {
                 true => found.cures.len() == MAX_CURES && found.places.len() == MAX_PLACES,
-                false => found.places.len() >= WANTED_PLACES || common_tries > MAX_COMMON_TRIES,
+                // Common conditions are only tried for want of places, and there are thousands.
+                false => found.places.len() >= WANTED_PLACES || common_tries > ordinary.len(),
             };
             if is_done || interrupted() {
                 break;
@@ -142,7 +142,7 @@ impl Switches {
             // To name what turns the whole minifier off would help nobody.
             let is_option = condition.text.contains("option");
             let is_new_place = found.places.len() < MAX_PLACES
-                && !(is_option && takers > ordinary::programs().len() / 10 * 9)
+                && !(is_option && takers > ordinary.len() / 10 * 9)
                 && found.places.iter().all(|it| !it.is_in_function_of(condition));
             // An option turns a whole pass off, with all its bugs.
             let may_cure = is_rare && found.cures.len() < MAX_CURES && !is_option;
@@ -164,16 +164,17 @@ impl Switches {
         let at = known.unwrap_or(samples.len());
         if known.is_none() {
             let dressed = |it: &Case| Case { goal, ..it.with_options(options.clone()) };
-            let sample = Vec::from_iter(ordinary::programs()[..SAMPLE].iter().map(dressed));
+            let ordinary = Ordinary::like(witness).cases();
+            let sample = Vec::from_iter(ordinary[..SAMPLE].iter().map(dressed));
             samples.push((witness.clone(), self.count(&sample)?));
         }
         Ok(samples[at].1.get(&branch).is_some_and(|takers| takers * COMMON_FROM >= SAMPLE))
     }
 
-    fn takers(&self) -> Result<Arc<Takers>> {
+    fn takers(&self, ordinary: &[Case]) -> Result<Arc<Takers>> {
         let mut takers = self.shared.takers.lock().expect("no job panicked");
         if takers.is_none() {
-            *takers = Some(self.count(ordinary::programs())?);
+            *takers = Some(self.count(ordinary)?);
         }
         Ok(takers.clone().unwrap_or_default())
     }
@@ -187,10 +188,6 @@ impl Switches {
         }
         Ok(Arc::new(takers))
     }
-}
-
-fn is_rare(takers: usize) -> bool {
-    takers * RARE_FROM <= ordinary::programs().len()
 }
 
 struct Forcing(Switches, Vec<Branch>);

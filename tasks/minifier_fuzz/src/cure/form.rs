@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
 use super::edits::{Edit, Site, hidden};
+use super::ordinary::Ordinary;
 use super::program::{Change, Parsed, children, is_wrapper, outermost};
-use super::{Pattern, Reach, ordinary};
+use super::{Pattern, Reach};
 use crate::case::Case;
 use crate::syntax::{Flag, Node, NodeKind, Role};
 
@@ -130,9 +131,10 @@ impl Form {
             .map(|it| EditAt { edit: it.edit, at: name(it), has_rare_core: true })
             .collect();
         let pattern = Pattern::new(&witness.case, &form);
+        let ordinary = Ordinary::like(&witness.case);
         let is_rare = |number, reach| {
-            let holding = ordinary::count(|it| !pattern.sites(it, number, reach).is_empty());
-            holding * RARE_FROM <= ordinary::programs().len()
+            let holding = ordinary.count(|it| !pattern.sites(it, number, reach).is_empty());
+            holding * RARE_FROM <= ordinary.cases().len()
         };
         for (number, edit) in form.edits.iter_mut().enumerate().take(pattern.edit_count()) {
             edit.has_rare_core = is_rare(number, Reach::Core);

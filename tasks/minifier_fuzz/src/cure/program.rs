@@ -49,7 +49,8 @@ impl Parsed {
     /// The number of its nodes, but for those that only catch an exception or log a literal.
     pub(super) fn size(&self) -> usize {
         use NodeKind::*;
-        let is_signal = |it: Node| it.is_log() && it.children().skip(1).all(|it| it.kind().is_literal());
+        let is_signal =
+            |it: Node| it.is_log() && it.children().skip(1).all(|it| it.kind().is_literal());
         let only_shows = |node: Node| match node.kind() {
             Try | Catch | ExpressionStatement => true,
             Block => matches!(node.parent().kind(), Try | Catch),

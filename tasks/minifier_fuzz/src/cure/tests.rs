@@ -60,7 +60,7 @@ fn a_witness_that_no_edit_cures_has_no_form() {
 #[test]
 fn edits_of_generated_programs_parse() {
     use strum::IntoEnumIterator;
-    for program in &ordinary::programs()[..40] {
+    for program in &ordinary::Ordinary::Programs.cases()[..40] {
         let parsed = Parsed::new(program);
         // The others may clash with a declaration, which running the result shows.
         for edit in edits::Edit::iter().filter(|it| *it < edits::Edit::Hoist) {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -18,6 +19,7 @@ pub const EMBEDDED_ROLE: &str = "oxc";
 const PACKAGE_WORKER: &str = include_str!("../../js/minifier-worker.js");
 const SWITCHES: &str = include_str!("../../js/switches.js");
 const CHANNEL: &str = include_str!("../../js/channel.js");
+const WARMING_UP: Duration = Duration::from_secs(10);
 
 /// oxc's crates, which take a [`Request`] as it is.
 pub struct Remote(pub(super) Server);
@@ -147,11 +149,15 @@ impl Adapted {
 impl Switched for Adapted {
     fn minify(&mut self, request: &Request, forced: &[Branch]) -> Result<(Minified, Vec<Branch>)> {
         let (mut message, workplace) = self.message(request)?;
+        // webpack loads most of itself in its first build, which a forced one has no time for.
+        if !forced.is_empty() && !self.remote.0.is_running() {
+            self.remote.0.ask::<Minified>(&message, WARMING_UP)?;
+        }
         message["forced"] = json!(forced);
         let (answer, taken) = self.remote.ask_switched(&message, request)?;
         // An exception that a forced branch causes can leave the package unable to go on.
         let is_output = |it: &Minified| matches!(it, Minified::Output { .. });
-        if !forced.is_empty() && !is_output(&answer) {
+        if !forced.is_empty() && !is_output(&answer) && self.remote.0.is_running() {
             let (empty, _) = self.message(&Request::new(&Case::default(), request.timeout))?;
             if !is_output(&self.remote.ask(&empty, request)?) {
                 self.remote.restart();

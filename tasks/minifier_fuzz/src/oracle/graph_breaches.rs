@@ -148,10 +148,11 @@ impl Judge {
         // Another order either shows as such, or changes what the modules compute.
         let order_may_explain =
             reversed != plain && (is_reordered || !have_same_lines(&reversed, &plain));
-        note(
-            ChunkOrderUnseen,
-            order_may_explain && Graph::parse(&failure.minified).files.len() > 1,
-        );
+        let is_split = Graph::parse(&failure.minified).files.len() > 1;
+        let is_entered_elsewhere = is_split
+            && has_cycle
+            && have_same_lines(&trace(&linked.with_chunks_first())?, &failure.actual);
+        note(ChunkOrderUnseen, order_may_explain && is_split || is_entered_elsewhere);
         note(
             LoadTimingUnseen,
             order_may_explain && linked.has_awaiting_import() || is_reordered && linked.may_race(),

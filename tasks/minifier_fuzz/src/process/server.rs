@@ -47,6 +47,10 @@ impl Server {
         self.running = None;
     }
 
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
     /// Sends a request, and again to a new worker if that one dies. `timeout` is CPU time.
     pub fn ask<T: DeserializeOwned>(
         &mut self,

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::graph::{ENTRY, Graph};
+use super::graph::{ENTRY, File, Graph};
 use super::interface::exports;
 use super::linked::{Linked, import_of, is_load, requested, requests};
 use super::outline::{Flag, Node, NodeKind, Outline, Role};
@@ -50,6 +50,15 @@ impl Linked {
             let imports = Vec::from_iter(imports);
             (imports.len() > 1).then(|| (0..0, imports.into_iter().rev().collect()))
         })
+    }
+
+    /// What `import()` asks for loads before the entry, so a cycle is entered from its side.
+    pub fn with_chunks_first(&self) -> Graph {
+        let calls = self.nodes().filter(|it| it.kind() == NodeKind::ImportCall);
+        let specifiers = calls.filter_map(|it| it.child(Role::Item));
+        let imports = String::from_iter(specifiers.map(|it| format!("import {};", it.text())));
+        let start = File::new("start$.mjs", format!("{imports}import './{ENTRY}';"));
+        Graph { files: [vec![start], self.graph.files.clone()].concat() }
     }
 
     /// A function that is called through a namespace gets no `this`.
@@ -204,7 +213,8 @@ impl Linked {
             let is_star =
                 |it: &Node| it.kind() == NodeKind::ExportAll && it.child(Role::Key).is_none();
             let stars = module.root().children().filter(is_star);
-            let files = Vec::from_iter(stars.filter_map(|it| it.child(Role::Source)).map(requested));
+            let files =
+                Vec::from_iter(stars.filter_map(|it| it.child(Role::Source)).map(requested));
             let givers = |name| files.iter().filter(|it| self.provider(it, name).is_some()).count();
             names.iter().filter(|name| givers(name) > 1).count()
         };

@@ -12,7 +12,7 @@ use super::budget::ReductionBudget;
 use super::decide::Step;
 use super::{Failing, Triager};
 use crate::assumption::{Assumption, Assumptions};
-use crate::case::Case;
+use crate::case::{Case, Goal};
 use crate::oracle::{Breaches, JudgeConfig, only_namespaces_differ};
 use crate::process::{Interrupted, interrupted};
 use crate::reduce::Answer;
@@ -22,6 +22,8 @@ use crate::verdict::{Skip, Verdict};
 /// A few seconds for a large file.
 const MEGABYTES: usize = 24;
 const SECONDS: u64 = 60;
+/// Each step costs a bundle and ten runs.
+const SECONDS_FOR_GRAPH: u64 = 300;
 /// Trying every edit of a larger program would use up the budget.
 const SMALL_BYTES: usize = 3000;
 const NAMES: Assumptions = enum_set!(Assumption::FunctionNameUnused | Assumption::EmptyNameUnused);
@@ -71,8 +73,9 @@ impl Triager {
         let quick = quick.in_realm(self.realm_for_parts());
         let is_thorough = !self.plan.has_seeds() && failing.case.source.len() <= SMALL_BYTES;
         let first = is_thorough.then_some(Aim::BreakNothing);
+        let seconds = if failing.case.goal == Goal::Graph { SECONDS_FOR_GRAPH } else { SECONDS };
         let mut search = SearchForBug { triager: self, best: failing, breaches, full, quick };
-        let mut budget = ReductionBudget::new(MEGABYTES, SECONDS);
+        let mut budget = ReductionBudget::new(MEGABYTES, seconds);
         for aim in
             first.into_iter().chain([Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing])
         {
