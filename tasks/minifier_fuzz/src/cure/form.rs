@@ -11,7 +11,7 @@ use super::ordinary::Ordinary;
 use super::program::{Change, Parsed, children, is_wrapper, outermost};
 use super::{Pattern, Reach};
 use crate::case::Case;
-use crate::syntax::{Flag, Node, NodeKind, Role};
+use crate::syntax::{Flag, Node, NodeKind, Role, is_load};
 
 /// A witness with more nodes than this was not reduced, and has no form worth the experiments.
 const MAX_NODES: usize = 400;
@@ -186,7 +186,9 @@ impl Prober<'_> {
         use NodeKind::*;
         let others = ["7", "0", "[7]"].into_iter().filter(|it| *it != node.text());
         let is_plain = node.subtree().all(|it| !it.kind().is_variable());
-        if node.role() == Role::Source
+        let is_specifier =
+            node.role() == Role::Source || node.kind() == String && is_load(node.parent());
+        if is_specifier
             || is_movable
                 && is_plain
                 && self.fails_with(node, 1, &Vec::from_iter(others.map(hidden)))?

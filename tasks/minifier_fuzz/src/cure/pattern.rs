@@ -129,9 +129,14 @@ impl Pattern {
         self.edits[number].0.is_of_a_value()
     }
 
+    /// Whether the edit of this number needs no form.
+    pub fn has_subject(&self, number: usize) -> bool {
+        self.subjects[number].is_some()
+    }
+
     /// A common form counts only in a program that is hardly more than the form.
     pub fn is_telling_in(&self, program: &Parsed, number: usize) -> bool {
-        self.subjects[number].is_some()
+        self.has_subject(number)
             || self.has_values_in(program)
                 && (self.is_rare || program.size() <= self.size + SPARE_NODES)
     }

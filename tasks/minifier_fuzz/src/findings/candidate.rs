@@ -35,12 +35,11 @@ pub struct Live {
 }
 
 impl Live {
-    /// Whether a program that only comes near its form may be this bug. A condition would tell
-    /// exactly, and without a release nothing tells a new bug from this one.
+    /// Whether a program that only comes near its form may be this bug. Without a release, nothing
+    /// tells a new bug from this one.
     pub fn allows_guesses(&self, triager: &Triager) -> bool {
-        self.branches.is_empty()
-            && (MinifierSpec::is_release(&triager.plan.minifier)
-                || self.releases.iter().any(|(_, has_the_bug)| *has_the_bug))
+        MinifierSpec::is_release(&triager.plan.minifier)
+            || self.releases.iter().any(|(_, has_the_bug)| *has_the_bug)
     }
 }
 

@@ -106,8 +106,11 @@ impl Treatment {
             for candidate in candidates {
                 let is_wanted = |it: &Pattern, number| is_reduced || !it.is_of_a_value(number);
                 let cores = self.edit_steps(candidate, Reach::Core, is_wanted);
+                // A condition would have told exactly.
                 if !cores.is_empty()
-                    && candidate.live(triager)?.is_some_and(|it| it.allows_guesses(triager))
+                    && let Some(live) = candidate.live(triager)?
+                    && live.branches.is_empty()
+                    && live.allows_guesses(triager)
                 {
                     steps.extend(cores.into_iter().map(|(_, step)| step));
                 }
@@ -171,10 +174,9 @@ impl Treatment {
         reach: Reach,
         is_wanted: impl Fn(&Pattern, usize) -> bool,
     ) -> Vec<(usize, Step)> {
-        let Some(pattern) = candidate.pattern.as_ref().filter(|it| it.suits(&self.program)) else {
-            return Vec::new();
-        };
-        let numbers = (0..pattern.edit_count()).filter(|it| is_wanted(pattern, *it));
+        let Some(pattern) = &candidate.pattern else { return Vec::new() };
+        let suits = |number| pattern.has_subject(number) || pattern.suits(&self.program);
+        let numbers = (0..pattern.edit_count()).filter(|it| suits(*it) && is_wanted(pattern, *it));
         let steps =
             numbers.map(|it| (it, Step::of(candidate, pattern.sites(&self.program, it, reach))));
         steps.filter(|(_, step)| !step.sites.is_empty()).collect()

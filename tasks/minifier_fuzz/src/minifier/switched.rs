@@ -15,13 +15,23 @@ use super::{Family, Minified, NpmPackage, Request, stamp};
 use crate::case::Goal;
 use crate::syntax;
 
-/// The packages that are JavaScript, and the part of each that decides what it writes.
-const READABLE: &[(&str, &str)] = &[
-    ("terser", ""),
-    ("uglify", "lib"),
-    ("webpack", "lib/javascript"),
-    ("webpack-bundler", "lib"),
-    ("rollup", "dist/shared/rollup.js"),
+/// The packages that are JavaScript, and the parts of each that decide what it writes.
+const READABLE: &[(&str, &[&str])] = &[
+    ("terser", &[""]),
+    ("uglify", &["lib"]),
+    ("webpack", &["lib/javascript"]),
+    // A forced condition in the rest of it mostly leaves a callback uncalled.
+    (
+        "webpack-bundler",
+        &[
+            "lib/dependencies",
+            "lib/optimize",
+            "lib/template",
+            "lib/RuntimeTemplate.js",
+            "lib/javascript/JavascriptModulesPlugin.js",
+        ],
+    ),
+    ("rollup", &["dist/shared/rollup.js"]),
 ];
 
 /// A yes-or-no question in a minifier's source.
@@ -113,7 +123,7 @@ impl SwitchedCopy {
             let name = entry.path().strip_prefix(folder)?;
             let is_code =
                 name.extension().is_some_and(|it| it == "js" || it == "cjs" || it == "mjs");
-            let switched = (is_code && name.starts_with(readable))
+            let switched = (is_code && readable.iter().any(|part| name.starts_with(part)))
                 .then(|| fs::read_to_string(entry.path()).ok())
                 .flatten()
                 .and_then(|text| add_switches(&name.to_string_lossy(), &text, &mut conditions));

@@ -15,8 +15,14 @@ const FILE_WEIGHT: u64 = 100;
 /// Laying a file out may undo an edit that the next round makes again.
 const MOST_ROUNDS: usize = 6;
 
-const PASSES: &[fn(&Linked) -> Vec<Graph>] =
-    &[without_manifest, skipping_a_module, with_shorter_chain, merged, without_namespace];
+const PASSES: &[fn(&Linked) -> Vec<Graph>] = &[
+    without_manifest,
+    skipping_a_module,
+    calling_directly,
+    with_shorter_chain,
+    merged,
+    without_namespace,
+];
 
 struct Reduction<'a> {
     best: Linked,
@@ -162,6 +168,26 @@ fn skipping_a_module(linked: &Linked) -> Vec<Graph> {
         graphs.extend(
             (outline.goal() == Goal::Module).then(|| linked.graph.with(ENTRY, outline.source())),
         );
+    }
+    graphs
+}
+
+/// A module becomes the entry, and itself calls a function that an importer may have called.
+fn calling_directly(linked: &Linked) -> Vec<Graph> {
+    let mut graphs = Vec::new();
+    for (name, outline) in linked.modules().filter(|(_, it)| it.goal() == Goal::Module) {
+        let is_function = |it: &Node| {
+            let owner = it.parent();
+            it.kind() == NodeKind::Binding
+                && owner.function().is_none()
+                && owner.child(Role::Value).unwrap_or(owner).kind().is_function()
+        };
+        for function in outline.nodes().filter(is_function).filter(|_| name != ENTRY) {
+            let text = format!("{}\n{}();\n", outline.source(), function.text());
+            graphs.push(linked.graph.with(ENTRY, &text));
+            let start = format!("import \"./{name}\";\n");
+            graphs.push(linked.graph.with(ENTRY, &start).with(name, &text));
+        }
     }
     graphs
 }
@@ -330,6 +356,17 @@ mod tests {
             "{graph}"
         );
         assert!(!graph.to_string().contains("sum"), "{graph}");
+    }
+
+    #[test]
+    fn a_function_that_is_reached_through_loads_is_called_where_it_is() {
+        let text = "import('./a.mjs').then((it) => it.f());\n// ==> a.mjs <==\nexport function f() { console.log(-0); }";
+        let judge = &mut |text: &str| {
+            let is_called =
+                text.contains("log(-0)") && (text.contains("f();") || text.contains("f())"));
+            if is_called { Answer::Keep } else { Answer::Reject }
+        };
+        assert_eq!(Graph::parse(&reduce(text, judge)).files.len(), 1);
     }
 
     #[test]

@@ -121,15 +121,8 @@ impl Builder<'_, '_> {
     fn export_from_commonjs(&mut self, outline: &Outline, offered: Vec<(String, Held)>) -> String {
         let source = outline.source().to_owned();
         if self.draft.module.has_key("") {
-            // It passes on another file whole, so only its later work needs a place.
-            let Some((variable, held)) = offered.into_iter().find(|(_, held)| *held == Held::Later)
-            else {
-                return source;
-            };
-            let key = format!("later{}", self.modules.len());
-            self.draft.module.shows_names = false;
-            self.draft.module.exports.push(Export { path: vec![key.clone()], held });
-            return format!("{source}Object(module.exports).{key} = {variable};\n");
+            // It passes on another file whole, whose exports must not change afterwards.
+            return source;
         }
         let may_replace = self.draft.module.exports.is_empty();
         if let ([(variable, held)], true) = (&offered[..], may_replace && self.percent(45)) {
