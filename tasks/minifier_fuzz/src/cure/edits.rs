@@ -1,5 +1,7 @@
 //! Edits that keep one part of a program from the minifier, and are meant to keep what it does.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::program::{Change, Parsed, is_wrapper, outermost};
@@ -36,8 +38,12 @@ pub enum Edit {
     Hoist,
     /// A function in a block becomes a `var`.
     FunctionToVar,
-    /// A function in a block becomes a `let` at the start of that block.
+    /// A function in a block becomes a `let` at the start of that block, or around its `switch`.
     FunctionToLet,
+    /// A function in a block is also declared with `var`, at the start of the code around it.
+    Declare,
+    /// The comment before a node goes.
+    Uncomment,
     /// An `import()` gets its namespace from a new module, which imports it statically.
     Relay,
     /// A statement, member or item goes.
@@ -95,7 +101,7 @@ impl Edit {
 
     /// Whether it would cure so many bugs that it is tried only where nothing else works.
     pub(super) fn is_last_resort(self) -> bool {
-        matches!(self, Self::Relay | Self::Remove)
+        matches!(self, Self::Uncomment | Self::Relay | Self::Remove)
     }
 
     /// What an edit of a graph is about, if that takes the place of a form. A bundler that trips
@@ -137,11 +143,14 @@ impl Edit {
             Self::Hoist => {
                 kind == Declaration && node.word() == "var" && node.parent().kind() != Export
             }
-            Self::FunctionToVar => {
+            Self::FunctionToVar | Self::Declare => {
                 let is_outer = matches!(node.parent().kind(), Program | FunctionBody);
                 kind == FunctionDeclaration && node.is(Flag::Statement) && !is_outer
             }
-            Self::FunctionToLet => kind == FunctionDeclaration && node.parent().kind() == Block,
+            Self::FunctionToLet => {
+                kind == FunctionDeclaration && matches!(node.parent().kind(), Block | Case)
+            }
+            Self::Uncomment => !is_wrapper(node) && comment_before(node).is_some(),
             Self::Remove => match node.role() {
                 Role::Item => {
                     kind != Declarator || node.parent().children_in(Role::Item).count() > 1
@@ -248,22 +257,45 @@ impl Edit {
                 let is_declared =
                     |it: &Node| it.kind() == NodeKind::Binding && declarer(*it).parent() == node;
                 let names = Vec::from_iter(node.subtree().filter(is_declared).map(Node::text));
-                let function = node.function().and_then(|it| it.child(Role::Body));
-                let start = first_statement(function.unwrap_or(node.outline().root()));
-                // As an operand, a pattern does not read as a block.
-                let rest = if node.role() == Role::Target { "" } else { "0," };
-                vec![
-                    insert(start, 2, format!("var {};", names.join(", "))),
-                    replace(node.start()..node.start() + "var".len(), rest.to_owned()),
-                ]
+                let (names, is_target) = (names.join(", "), node.role() == Role::Target);
+                let mut changes = vec![insert(start_of_function(node), 2, format!("var {names};"))];
+                match node.children().next().filter(|it| it.child(Role::Value).is_some()) {
+                    // Only with `var` may the variable of a for-in loop have an initialiser.
+                    Some(first) if is_target => {
+                        changes.extend(around(
+                            node.parent(),
+                            true,
+                            format!("{{{};", first.text()),
+                            "}",
+                        ));
+                        changes.push(replace(node.span(), names));
+                    }
+                    // As an operand, a pattern does not read as a block.
+                    _ => changes.push(replace(
+                        node.start()..node.start() + "var".len(),
+                        if is_target { "" } else { "0," }.to_owned(),
+                    )),
+                }
+                changes
+            }
+            Self::Declare => {
+                let name = node.child(Role::Name).map_or("", Node::text);
+                vec![insert(start_of_function(node), 2, format!("var {name};"))]
+            }
+            Self::Uncomment => {
+                Vec::from_iter(comment_before(node).map(|it| replace(it, " ".to_owned())))
             }
             Self::FunctionToLet => {
                 let name = node.child(Role::Name).map_or("", Node::text);
                 let declaration = format!("let {name} = {};", node.text());
-                vec![
-                    insert(first_statement(node.parent()), 2, declaration),
-                    replace(node.span(), ";".to_owned()),
-                ]
+                let mut changes = match node.parent() {
+                    case if case.kind() == NodeKind::Case => {
+                        around(case.parent(), true, format!("{{{declaration}"), "}")
+                    }
+                    block => vec![insert(first_statement(block), 2, declaration)],
+                };
+                changes.push(replace(node.span(), ";".to_owned()));
+                changes
             }
             Self::FunctionToVar => {
                 let name = node.child(Role::Name).map_or("", Node::text);
@@ -322,14 +354,27 @@ fn is_in_callee_of_new(node: Node) -> bool {
 /// Where a statement can go first in the nearest list of them that `node` belongs to or heads.
 fn start_of_body(node: Node) -> usize {
     use NodeKind::*;
-    let is_list = |it: &Node| matches!(it.kind(), Program | Block | FunctionBody);
+    let is_list = |it: &Node| matches!(it.kind(), Program | Block | FunctionBody | Case);
     // The name of a function belongs to the code around it.
     let owners = node.ancestors().skip(usize::from(node.role() == Role::Name));
     let mut lists = owners.flat_map(|it| [Some(it), it.child(Role::Body)]).flatten();
     first_statement(lists.find(is_list).unwrap_or(node))
 }
 
+fn start_of_function(node: Node) -> usize {
+    let body = node.function().and_then(|it| it.child(Role::Body));
+    first_statement(body.unwrap_or(node.outline().root()))
+}
+
 fn first_statement(list: Node) -> usize {
-    let first = list.children().find(|it| it.kind() != NodeKind::Directive);
-    first.map_or(list.end().saturating_sub(1), Node::start)
+    let is_case = list.kind() == NodeKind::Case;
+    let mut children = list.children().filter(|it| !is_case || it.role() == Role::Statement);
+    let first = children.find(|it| it.kind() != NodeKind::Directive);
+    first.map_or(list.end().saturating_sub(usize::from(!is_case)), Node::start)
+}
+
+fn comment_before(node: Node) -> Option<Range<usize>> {
+    let outline = node.outline();
+    let end = outline.source()[..outermost(node).start()].trim_end().len();
+    outline.comments().iter().find(|it| it.start < end && end <= it.end).cloned()
 }

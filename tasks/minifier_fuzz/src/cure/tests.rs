@@ -53,6 +53,19 @@ fn a_form_is_held_by_what_has_the_bug_and_not_by_look_alikes() {
 }
 
 #[test]
+fn a_bug_in_a_declaration_or_a_comment_has_an_edit() {
+    for (bug, witness) in [
+        (r"vara=1in", "for (var a = 1 in b) f(a);"),
+        (r"case0:functionf", "switch (1) { case 0: function f() {} default: f(); }"),
+        (r"^try\{.*f", "try { function f() {} } catch {}"),
+        (r"//!", "a = //! b\n1;"),
+    ] {
+        let form = Form::find(&case(witness), &mut Wrong(bug.parse().unwrap())).unwrap().unwrap();
+        assert_ne!(form.edits[0].edit, edits::Edit::Remove, "{witness}");
+    }
+}
+
+#[test]
 fn a_witness_that_no_edit_cures_has_no_form() {
     assert_eq!(Form::find(&case("f(1);"), &mut Wrong("".parse().unwrap())).unwrap(), None);
 }

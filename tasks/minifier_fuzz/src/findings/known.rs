@@ -12,7 +12,7 @@ use crate::case::Case;
 use crate::minifier::{Branch, MinifierSpec};
 use crate::process::{Phase, interrupted, measure};
 use crate::triage::{Constraints, RightOutput, Triager, Witness};
-use crate::verdict::{Failure, Skip, Verdict};
+use crate::verdict::{Failure, FailureKind, Skip, Verdict};
 
 /// A program that still fails after this many reductions is stored as it is.
 const MAX_ROUNDS: usize = 12;
@@ -304,6 +304,16 @@ fn cure_among(
     }
     let mut treatment = Treatment::new(case, failure, triager.trial(case, failure))?;
     treatment.apply_stored(triager, candidates, true)?;
+    // A crash says where it is, so there an edit may also be made outside its form.
+    let is_same_crash = |it: &&Arc<Candidate>| {
+        let stored = &it.witness.failure;
+        [stored.kind, failure.kind] == [FailureKind::Crash; 2] && stored.gist() == failure.gist()
+    };
+    for candidate in candidates.iter().filter(is_same_crash) {
+        if !treatment.passes() {
+            treatment.apply_by_guess(triager, candidate)?;
+        }
+    }
     Ok(treatment.passes().then(|| Arc::clone(&treatment.steps[0].candidate)))
 }
 

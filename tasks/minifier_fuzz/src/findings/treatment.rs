@@ -106,11 +106,8 @@ impl Treatment {
             for candidate in candidates {
                 let is_wanted = |it: &Pattern, number| is_reduced || !it.is_of_a_value(number);
                 let cores = self.edit_steps(candidate, Reach::Core, is_wanted);
-                // A condition would have told exactly.
                 if !cores.is_empty()
-                    && let Some(live) = candidate.live(triager)?
-                    && live.branches.is_empty()
-                    && live.allows_guesses(triager)
+                    && candidate.live(triager)?.is_some_and(|it| it.allows_guesses(triager))
                 {
                     steps.extend(cores.into_iter().map(|(_, step)| step));
                 }

@@ -144,7 +144,12 @@ impl Trial {
         let judge = &self.triager.judge;
         let quickjs = Some(&judge.quickjs)
             .filter(|_| self.config.v8_use != V8Use::Only || judge.v8.is_none());
-        let shown = |it: Trace| [it.log, it.ending, it.bindings].map(|part| as_first_spelt(&part));
+        // An edit may move a function out of a branch that never ran, where it left `undefined`.
+        let is_set = |line: &&str| !line.ends_with(" = undefined\n");
+        let shown = |it: Trace| {
+            let bindings = String::from_iter(it.bindings.split_inclusive('\n').filter(is_set));
+            [it.log, it.ending, bindings].map(|part| as_first_spelt(&part))
+        };
         for engine in quickjs.into_iter().chain(&judge.v8) {
             let run = |case: &Case| engine.run(case, &case.source, self.config);
             if let Run::Finished(before) = run(&self.case)? {

@@ -299,3 +299,15 @@ fn what_a_run_has_stored_is_known_to_the_next() {
     let ids = column(&reduced_in_full["findings"], "id");
     assert!(column(&recognised["findings"], "id").iter().all(|id| ids.contains(id)));
 }
+
+#[test]
+#[ignore = "needs Node.js and npm"]
+fn one_crash_is_one_finding_whatever_the_class_holds() {
+    let sandbox = Sandbox::with(&[
+        ("in/a.js", "!class { static { console.log(1); } };"),
+        ("in/b.js", "!class { [console.log(1)]() {} };"),
+        ("in/c.js", "!class extends (console.log(1), Object) {};"),
+    ]);
+    let summary = sandbox.json("--corpus in --minifier swc@1.16.32 -j1", 1);
+    assert_eq!(column(&summary["findings"], "kind"), ["crash"], "{summary:#}");
+}
