@@ -13,14 +13,20 @@ use crate::generate::{self, Generator, Mode};
 use crate::minifier::Family;
 use crate::mutate;
 use crate::process::{Phase, measure};
+use crate::syntax::quickjs_is_unreliable;
 use crate::triage::{Origin, Plan};
 use crate::verdict::Skip;
 
-const MODULE_ATTEMPTS: u64 = 64;
+const ATTEMPTS: u64 = 64;
 const USUAL_SEEDS: u64 = 10_000;
 
 fn is_left_out(case: &Case) -> bool {
     case.options.modules_only && case.goal != Goal::Module
+}
+
+/// QuickJS would run it wrongly, and Node 20 not at all, so a difference would leave a run inconclusive.
+fn is_beyond_both_engines(case: &Case) -> bool {
+    case.source.contains("using ") && quickjs_is_unreliable(&case.source, case.goal)
 }
 
 pub enum Source {
@@ -93,9 +99,10 @@ impl Source {
     /// The case, or why it cannot be read.
     pub fn case(&self, number: u64) -> Result<Case, Unreadable> {
         let mut case = self.any_case(number)?;
-        // A seed that gives a script goes on to other seeds, as far apart as their numbers allow.
-        for attempt in (1..MODULE_ATTEMPTS).filter(|_| self.count().is_none()) {
-            if !is_left_out(&case) {
+        // A seed that gives an unfit case goes on to other seeds, as far apart as their numbers allow.
+        for attempt in (1..ATTEMPTS).filter(|_| self.count().is_none()) {
+            let is_generated = matches!(self, Self::Generated(..));
+            if !(is_left_out(&case) || is_generated && is_beyond_both_engines(&case)) {
                 break;
             }
             case = self.any_case(number ^ attempt.reverse_bits())?;
