@@ -99,6 +99,8 @@ pub enum Assumption {
     NoEarlyVarRead,
     /// Nothing imports the entry's bundle.
     EntryExportsUnused,
+    /// No CommonJS file calls `import()` on one that sets `__esModule`.
+    EsModuleFlagUnseen,
 }
 
 pub type Assumptions = EnumSet<Assumption>;

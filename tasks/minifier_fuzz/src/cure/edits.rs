@@ -105,11 +105,12 @@ impl Edit {
     }
 
     /// What an edit of a graph is about, if that takes the place of a form. A bundler that trips
-    /// over a name, or over loading a kind of file, does so however the result is used.
+    /// over a name, or over loading CommonJS, does so however the result is used.
     pub(super) fn subject(self, node: Node<'_>) -> Option<&str> {
         match self {
             Self::Respell => Some(node.word()),
-            Self::Relay => node.child(Role::Item)?.word().rsplit('.').next(),
+            // Relaying every ES module would hide each fault in shaking what `import()` gives.
+            Self::Relay => node.child(Role::Item)?.word().ends_with(".cjs").then_some("cjs"),
             _ => None,
         }
     }

@@ -31,6 +31,7 @@ const ANY: Assumptions = enum_set!(
         | NoDirectEval
         | LoadTimingUnseen
         | NoConstAssignment
+        | EsModuleFlagUnseen
 );
 const ESBUILD: Assumptions = enum_set!(NoTdzViolation | ChunkOrderUnseen | NamespaceThisUnused);
 const WEBPACK: Assumptions = enum_set!(NoTdzViolation | NoMissingExports | EntryExportsUnused);

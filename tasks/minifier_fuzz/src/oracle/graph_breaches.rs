@@ -71,6 +71,7 @@ fn written_breaches(linked: &Linked, failure: &Failure, among: Assumptions) -> B
         breaches.add(StrictCommonjs, usize::from(Linked::of(linked.all_strict()).is_err()), among);
         return breaches;
     }
+    breaches.add(EsModuleFlagUnseen, linked.count_flagged_loads(), among);
     let untrue = linked.declared_pure().into_iter().filter(|name| linked.leads_to_effects(name));
     breaches.add(TruthfulAnnotations, untrue.count(), among);
     let shows_namespace = |line: &&String| line.contains(NAMESPACE);

@@ -38,9 +38,16 @@ pub(super) fn difference(
         case.goal == Goal::Graph && !input.bindings.contains(&format!("{start} = "))
     };
     let has_exports = !builder.assumptions(case).contains(Assumption::EntryExportsUnused);
+    // The engine ran it, but only oxc's parser could have said what it declares.
+    let is_unread = case.goal == Goal::Script && syntax::top_level(minified).is_err();
+    let owns_globals = builder.assumptions(case).contains(Assumption::PrivateTopLevel);
+    let is_unknown = |line: &str| {
+        is_unread && (line.starts_with("let ") || owns_globals && line.starts_with("global "))
+    };
     let [before, after] = [input, output].map(|trace| {
         let is_public = |line: &&str| {
             (!line.starts_with("export ") || has_exports && !is_added(line))
+                && !is_unknown(line)
                 && !line.split(' ').nth(1).is_some_and(|name| private.contains(name))
         };
         trace.to_string()

@@ -200,9 +200,20 @@ impl Linked {
         let is_missing = |node: Node| {
             let (key, file) = (node.child(Role::Key)?, self.namespace(node.child(Role::Object)?)?);
             let is_written_out = matches!(key.kind(), NodeKind::Name | NodeKind::String);
-            Some(!is_written_out || self.provider(file, key.word()).is_none())
+            // CommonJS provides any name, but a bundler sees which it spells.
+            let mut others = self.modules().filter(|(_, it)| !std::ptr::eq(*it, node.outline()));
+            let is_spelt = key.word() == "default"
+                || others.any(|(_, it)| it.nodes().any(|it| it.word() == key.word()));
+            Some(!is_written_out || !is_spelt || self.provider(file, key.word()).is_none())
         };
         self.nodes().filter(|node| is_missing(*node) == Some(true)).count()
+    }
+
+    /// How often CommonJS calls `import()` in a graph that has the `__esModule` flag.
+    pub fn count_flagged_loads(&self) -> usize {
+        let is_flagged = self.nodes().any(|it| it.word() == "__esModule");
+        let calls = self.nodes().filter(|it| it.kind() == NodeKind::ImportCall);
+        calls.filter(|it| is_flagged && it.outline().goal() == Goal::CommonJs).count()
     }
 
     /// How many names a module gets from two `export *`, and so does not export.

@@ -98,11 +98,15 @@ fn what_a_bundler_may_change_is_assumed() {
             "commonjs-exports-settled",
         ),
         ("import self from '../c.cjs'; console.log(self);", "strict-commonjs"),
+        ("import '../d.cjs';", "es-module-flag-unseen"),
+        ("console.log((await import('../a.mjs', {})).x);", "loader-unseen"),
         ("import { x } from '../a.mjs'; console.log(x);", ""),
     ];
     let sandbox = Sandbox::with(&[
         ("in/a.mjs", library),
         ("in/b.cjs", "exports.count = 0; exports.add = () => exports.count++;"),
+        ("in/d.cjs", "import('./e.cjs').then((it) => console.log(typeof it.default));"),
+        ("in/e.cjs", "exports.__esModule = true; exports.default = 1;"),
         ("in/c.cjs", "module.exports = (function () { return typeof this; })();"),
     ]);
     for (at, (entry, _)) in cases.iter().enumerate() {

@@ -34,6 +34,13 @@ fn keeping_names_withdraws_an_assumption() {
     assert_eq!(verdict(named, "--mangle --options keep-names"), "equivalent ");
 }
 
+#[test]
+fn output_that_only_oxc_cannot_parse_keeps_its_bindings() {
+    let source = "let a = 1; for (var f = () => { (0 in Math); };;) break;";
+    let unwraps = r#"--minifier "cmd:sed -E 's/[(](0 in Math)[)]/\\1/'""#;
+    assert_eq!(verdict(source, unwraps), "equivalent ");
+}
+
 /// Programs that QuickJS and V8 run differently, and that a minifier may rewrite into ones that they do not.
 const DISPUTED: &[&str] = &[
     "function pair(head, tail = (head = 6)) { return head; } console.log(pair());",

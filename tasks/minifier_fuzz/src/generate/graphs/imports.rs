@@ -39,8 +39,12 @@ impl Builder<'_, '_> {
             self.modules[other].is_imported = true;
             // Its later work is done once.
             self.modules[other].exports.retain(|it| it.held != Held::Later);
-            let is_dynamic =
-                self.style.has_import_calls && module.owner.is_none() && self.percent(65);
+            // Bundlers go by `__esModule` there, and Node does not.
+            let is_between_commonjs = module.is_commonjs && self.draft.module.is_commonjs;
+            let is_dynamic = self.style.has_import_calls
+                && module.owner.is_none()
+                && !is_between_commonjs
+                && self.percent(65);
             if is_dynamic {
                 self.import_dynamically(&module);
             }
