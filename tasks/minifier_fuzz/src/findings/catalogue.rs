@@ -154,8 +154,10 @@ impl<'a> Catalogue<'a> {
                 Witness { case, failure, blame, cure, reduced: true, ..finding.witness };
         }
         let note = |finding: &mut Finding| {
-            finding.offer_input(witness);
-            finding.note_regression(build);
+            if finding.witness.family == witness.family {
+                finding.offer_input(witness);
+                finding.note_regression(build);
+            }
         };
         note(&mut finding);
         self.store.insert_or(&finding, note)?;
@@ -179,6 +181,19 @@ impl<'a> Catalogue<'a> {
         let candidates = self.of_finding(triager, finding, false)?;
         self.read(triager)?.insert(key, candidates.clone());
         Ok(Arc::clone(&candidates[0]))
+    }
+
+    /// Lets a bundler's `witness` count under a minifier's finding for the rest of this run.
+    pub fn stand_in_for(
+        &self,
+        triager: &Triager,
+        id: &str,
+        witness: Witness,
+    ) -> Result<Arc<Candidate>> {
+        let finding = Finding { witness, variants: Vec::new(), ..self.store.get(id)? };
+        let candidate = self.of_finding(triager, finding, false)?.swap_remove(0);
+        self.read(triager)?.entry((false, id.to_owned())).or_default().push(Arc::clone(&candidate));
+        Ok(candidate)
     }
 
     /// Stores a program that no cure makes pass, so that a person can accept just that program.

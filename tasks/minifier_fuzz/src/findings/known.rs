@@ -48,14 +48,26 @@ impl<'a> KnownBugs<'a> {
     /// The findings that the failure of `witness.input` counts under. Whatever stored cures leave
     /// of it is reduced, and stored as new.
     pub fn record(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<String>> {
-        if let Some((mut minifier, witness)) = triager.on_minifier_alone(witness)? {
-            let known = self.of_minifier.get_or_init(|| Box::new(Self::new(self.store, None)));
-            return known.record(&mut minifier, &witness);
+        if let Some(ids) = self.record_for_minifier(triager, witness)? {
+            return Ok(ids);
         }
         let mut ids = measure(Phase::Reduce, || self.account_for(triager, witness))?;
         ids.sort();
         ids.dedup();
         Ok(ids)
+    }
+
+    /// `None` unless `witness` is a bundler's, and the minifier in that bundler is at fault.
+    fn record_for_minifier(
+        &self,
+        triager: &mut Triager,
+        witness: &Witness,
+    ) -> Result<Option<Vec<String>>> {
+        let Some((mut minifier, witness)) = triager.on_minifier_alone(witness)? else {
+            return Ok(None);
+        };
+        let known = self.of_minifier.get_or_init(|| Box::new(Self::new(self.store, None)));
+        known.record(&mut minifier, &witness).map(Some)
     }
 
     fn account_for(&self, triager: &mut Triager, witness: &Witness) -> Result<Vec<String>> {
@@ -273,6 +285,10 @@ impl<'a> KnownBugs<'a> {
             Ok(candidate) => return Ok(candidate),
             Err(diagnosed) => *diagnosed,
         };
+        // The whole graph may have had several chunks, and what is left of it only one.
+        if let Some([id]) = self.record_for_minifier(triager, &witness)?.as_deref() {
+            return self.catalogue.stand_in_for(triager, id, witness);
+        }
         if let Some(base) = self.catalogue.base(triager)? {
             witness.passes_on = right_output(triager, &base, &witness)?;
         }

@@ -202,8 +202,11 @@ impl Linked {
             let is_written_out = matches!(key.kind(), NodeKind::Name | NodeKind::String);
             // CommonJS provides any name, but a bundler sees which it spells.
             let mut others = self.modules().filter(|(_, it)| !std::ptr::eq(*it, node.outline()));
-            let is_spelt = key.word() == "default"
-                || others.any(|(_, it)| it.nodes().any(|it| it.word() == key.word()));
+            let spells = |it: Node| {
+                let is_variable = it.kind().is_variable() && it.outline().goal() == Goal::CommonJs;
+                it.word() == key.word() && !is_variable
+            };
+            let is_spelt = key.word() == "default" || others.any(|(_, it)| it.nodes().any(spells));
             Some(!is_written_out || !is_spelt || self.provider(file, key.word()).is_none())
         };
         self.nodes().filter(|node| is_missing(*node) == Some(true)).count()

@@ -139,12 +139,20 @@ fn a_fault_of_the_minifier_alone_is_the_minifiers_finding() {
     let sandbox = Sandbox::with(&[
         ("entry.mjs", "import { f } from './a.mjs'; console.log(f());"),
         (
+            "chunks.mjs",
+            "import { f } from './a.mjs'; console.log(f(), (await import('./b.mjs')).b);",
+        ),
+        ("b.mjs", "export let b = 1;"),
+        (
             "a.mjs",
             "export function f() { var g = (a) => a, h = (b) => (b ? g`a` : g`a`); return h(0) === h(1); }",
         ),
     ]);
-    let summary = sandbox.json("check entry.mjs --bundler rolldown@1.6.0 --mangle", 1);
-    assert!(column(&summary["findings"], "id")[0].starts_with("oxc-"), "{summary:#}");
+    for entry in ["entry.mjs", "chunks.mjs"] {
+        let summary = sandbox.json(&format!("check {entry} --bundler rolldown@1.6.0 --mangle"), 1);
+        let ids = column(&summary["findings"], "id");
+        assert!(matches!(ids[..], [id] if id.starts_with("oxc-")), "{summary:#}");
+    }
 }
 
 /// These releases have real bugs, so a few graphs may fail.
