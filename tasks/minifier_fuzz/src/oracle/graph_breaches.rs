@@ -150,9 +150,12 @@ impl Judge {
         let order_may_explain =
             reversed != plain && (is_reordered || !have_same_lines(&reversed, &plain));
         let is_split = Graph::parse(&failure.minified).files.len() > 1;
-        let is_entered_elsewhere = is_split
-            && has_cycle
-            && have_same_lines(&trace(&linked.with_chunks_first())?, &failure.actual);
+        // Entered from its other side, a cycle gives what the bundle does, or meets a dead zone.
+        let is_entered_elsewhere = is_split && has_cycle && {
+            let entered = trace(&linked.with_chunks_first())?;
+            have_same_lines(&entered, &failure.actual)
+                || entered.contains("<ReferenceError") && !plain.contains("<ReferenceError")
+        };
         note(ChunkOrderUnseen, order_may_explain && is_split || is_entered_elsewhere);
         note(
             LoadTimingUnseen,

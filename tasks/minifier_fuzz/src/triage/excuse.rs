@@ -64,21 +64,23 @@ impl Triager {
             return Ok(Break(Verdict::Assumed(names.iter().collect())));
         }
         // What one seed hides, another shows.
-        if self.plan.has_seeds()
+        let (has_seeds, is_graph) = (self.plan.has_seeds(), failing.case.goal == Goal::Graph);
+        if has_seeds
             && breaches.is_some_and(|it| it.broken.contains(Assumption::PlainNamespaces))
             && only_namespaces_differ(&failing.failure)
         {
             return Ok(Break(Verdict::Assumed(vec![Assumption::PlainNamespaces])));
         }
         let quick = quick.in_realm(self.realm_for_parts());
-        let is_thorough = !self.plan.has_seeds() && failing.case.source.len() <= SMALL_BYTES;
+        let is_thorough = !has_seeds && failing.case.source.len() <= SMALL_BYTES;
         let first = is_thorough.then_some(Aim::BreakNothing);
-        let seconds = if failing.case.goal == Goal::Graph { SECONDS_FOR_GRAPH } else { SECONDS };
+        let seconds = if is_graph { SECONDS_FOR_GRAPH } else { SECONDS };
         let mut search = SearchForBug { triager: self, best: failing, breaches, full, quick };
         let mut budget = ReductionBudget::new(MEGABYTES, seconds);
-        for aim in
-            first.into_iter().chain([Aim::KeepEveryDifference, Aim::LoseABreach, Aim::KeepFailing])
-        {
+        // On a graph the careful aims cost ten times as much as the last.
+        let careful = [Aim::KeepEveryDifference, Aim::LoseABreach];
+        let careful = careful.into_iter().filter(|_| !(is_graph && has_seeds));
+        for aim in first.into_iter().chain(careful).chain([Aim::KeepFailing]) {
             let reducer = search.triager.reducer(&search.best.failure, quick);
             budget.search_failing(reducer, &search.best.case.clone(), |case| {
                 search.attempt(case, aim)

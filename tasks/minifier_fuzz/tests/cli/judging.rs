@@ -38,7 +38,7 @@ fn keeping_names_withdraws_an_assumption() {
 fn output_that_only_oxc_cannot_parse_keeps_its_bindings() {
     let source = "let a = 1; for (var f = () => { (0 in Math); };;) break;";
     let unwraps = r#"--minifier "cmd:sed -E 's/[(](0 in Math)[)]/\\1/'""#;
-    assert_eq!(verdict(source, unwraps), "equivalent ");
+    assert_eq!(verdict(source, unwraps), "equivalent 4 of 4 statements ran");
 }
 
 /// Programs that QuickJS and V8 run differently, and that a minifier may rewrite into ones that they do not.

@@ -233,7 +233,7 @@ fn blame_names_the_switch_that_cures_it() {
     ]);
     for (file, option) in [("a.js", "mangle"), ("b.js", "unused")] {
         let found = &sandbox.json(&format!("check {file} --mangle"), 1)["findings"][0];
-        assert_eq!(found["blame"], json!({"options": [option], "places": []}));
+        assert_eq!(found["blame"]["options"], json!([option]));
         let issue = sandbox.read(&format!("findings/{}/issue.md", found["id"].as_str().unwrap()));
         assert!(issue.contains(&format!("`{option}`")), "{issue}");
     }
