@@ -116,7 +116,7 @@ fn what_a_bundler_may_change_is_assumed() {
     let summary = sandbox.json("--corpus in --bundler esbuild@0.28.2 -j1", 0);
     assert_eq!(column(&summary["results"], "reason"), cases.map(|(_, reason)| reason));
     sandbox.write("flag.mjs", "import './in/d.cjs';");
-    let summary = sandbox.json("check flag.mjs --bundler rolldown@1.6.0", 0);
+    let summary = sandbox.json("check flag.mjs --bundler rspack@2.3.7", 0);
     assert_eq!(column(&summary["results"], "reason"), ["es-module-flag-unseen"]);
 }
 
