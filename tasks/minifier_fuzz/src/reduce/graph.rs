@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::weight::weight;
-use super::{Answer, reduce_until};
+use super::{Answer, STAGES, reduce_by};
 use crate::case::Goal;
 use crate::syntax::graph::{ENTRY, Graph, MANIFEST};
 use crate::syntax::{
@@ -35,12 +35,15 @@ pub fn reduce(source: &str, judge: &mut dyn FnMut(&str) -> Answer) -> String {
     let Ok(best) = Linked::of(Graph::parse(source)) else { return source.to_owned() };
     let mut reduction =
         Reduction { best, judge, rejected: FxHashSet::default(), is_stopped: false };
-    for _ in 0..MOST_ROUNDS {
-        let before = total_weight(&reduction.best);
-        while PASSES.iter().any(|pass| reduction.between_files(*pass)) {}
-        reduction.each_file();
-        if total_weight(&reduction.best) >= before {
-            break;
+    // Fine work on one file is lost if a deletion in another makes it needless.
+    for stages in [1, 2, STAGES.len()] {
+        for _ in 0..MOST_ROUNDS {
+            let before = total_weight(&reduction.best);
+            reduction.each_file(stages);
+            while PASSES.iter().any(|pass| reduction.between_files(*pass)) {}
+            if total_weight(&reduction.best) >= before {
+                break;
+            }
         }
     }
     reduction.rename();
@@ -74,12 +77,12 @@ impl Reduction<'_> {
     }
 
     /// Importers go first, since what they no longer import can then go.
-    fn each_file(&mut self) {
+    fn each_file(&mut self, stages: usize) {
         let names = [vec![ENTRY], self.best.reached_from(ENTRY)].concat();
         for name in Vec::from_iter(names.into_iter().map(str::to_owned)) {
             let Some(module) = self.best.module(&name) else { continue };
             let (text, goal) = (module.source().to_owned(), module.goal());
-            reduce_until(&text, goal, &mut |text| match self
+            reduce_by(&STAGES[..stages], &text, goal, &mut |text| match self
                 .attempt(self.best.graph.with(&name, text), |_| true)
             {
                 true => Answer::Keep,

@@ -93,6 +93,16 @@ pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Ans
     if goal == Goal::Graph {
         return graph::reduce(source, judge);
     }
+    reduce_by(STAGES, source, goal, judge)
+}
+
+/// Names and layout are tidied only after all of [`STAGES`].
+fn reduce_by(
+    stages: &[&[Pass]],
+    source: &str,
+    goal: Goal,
+    judge: &mut dyn FnMut(&str) -> Answer,
+) -> String {
     let stopped = Cell::new(false);
     let interesting = &mut |text: &str| {
         let answer = if stopped.get() { Answer::Stop } else { judge(text) };
@@ -107,18 +117,20 @@ pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Ans
     }
     let Some(outline) = outline else { return text };
     let mut search = Search::new(outline, interesting, &stopped);
-    while run_stages(&mut search) && search.forget_failed_edits() {}
-    literals::number_empty_logs(&mut search);
-    print::drop_parentheses(&mut search);
-    rename::canonically(&mut search);
-    print::readably(&mut search);
+    while run_stages(&mut search, stages) && search.forget_failed_edits() {}
+    if stages.len() == STAGES.len() {
+        literals::number_empty_logs(&mut search);
+        print::drop_parentheses(&mut search);
+        rename::canonically(&mut search);
+        print::readably(&mut search);
+    }
     search.best().source().to_owned()
 }
 
 /// Returns whether anything was kept.
-fn run_stages(search: &mut Search) -> bool {
+fn run_stages(search: &mut Search, stages: &[&[Pass]]) -> bool {
     let (mut stage, mut progressed) = (0, false);
-    while let Some(passes) = STAGES.get(stage) {
+    while let Some(passes) = stages.get(stage) {
         let kept = sweep(search, passes);
         progressed |= kept;
         stage = if kept { 0 } else { stage + 1 };
