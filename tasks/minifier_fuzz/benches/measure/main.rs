@@ -19,6 +19,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("planted-oxc", planted::oxc::measure),
     ("planted-terser", planted::terser::measure),
     ("planted-rewrites", planted::terser::measure_rewrites),
+    ("planted-fixes", planted::terser::measure_fixes),
 ];
 
 fn main() {

@@ -147,7 +147,8 @@ impl Treatment {
         self.now = verdict;
     }
 
-    /// Every candidate's best cure comes before any one's second best.
+    /// A cure of one bug may turn off the pass that has another, so those that fail as the program
+    /// does come first. Then every candidate's best cure comes before any one's second best.
     fn exact_steps(&self, triager: &Triager, candidates: &[Arc<Candidate>]) -> Result<Vec<Step>> {
         let wants_branches = candidates.iter().any(|it| !it.branches.is_empty());
         let taken = if wants_branches { triager.branches(&self.program.case)? } else { vec![] };
@@ -160,7 +161,9 @@ impl Treatment {
             let is_telling = |it: &Pattern, number| it.is_telling_in(&self.program, number);
             ranked.extend(self.edit_steps(candidate, Reach::Form, is_telling));
         }
-        ranked.sort_by_key(|(rank, it)| (it.candidate.is_carried, *rank));
+        ranked.sort_by_key(|(rank, Step { candidate, .. })| {
+            (candidate.is_carried, candidate.witness.failure.kind != self.failure.kind, *rank)
+        });
         Ok(ranked.into_iter().map(|(_, step)| step).collect())
     }
 

@@ -120,3 +120,11 @@ fn a_published_id_can_be_replayed_and_a_release_lists_only_its_own_bugs() {
     };
     assert_eq!(["oxc@0.146.0", "rolldown@1.6.0"].map(lists), [true, false]);
 }
+
+#[test]
+fn an_example_counts_under_its_own_finding_though_the_cure_of_another_would_do() {
+    let example = in_crate("../../findings/oxc-7f9f238ac3/example.mjs");
+    let sandbox = Sandbox::with(&[("a.mjs", &std::fs::read_to_string(example).unwrap())]);
+    let found = &sandbox.json("check a.mjs --options vite", 1)["findings"];
+    assert_eq!(column(found, "id"), ["oxc-7f9f238ac3"]);
+}

@@ -99,21 +99,63 @@ const build = (text, ...parts) => parse(text).body[0].body.transform(new TreeTra
     it => it instanceof AST_SymbolRef ? parts[it.name[1]].clone(true) : undefined));
 "#;
 
+impl Rewrite {
+    fn first(count: usize) -> Vec<Self> {
+        let all: Vec<Self> = serde_json::from_str(include_str!("terser_rewrites.json")).unwrap();
+        all.into_iter().take(super::count(count)).collect()
+    }
+
+    /// `terser` with this rewrite, wherever `also` holds too.
+    fn added_to(&self, terser: &str, also: &str) -> String {
+        let Self { node, when, becomes, .. } = self;
+        let pass = format!("def_optimize(AST_{node}, function(self, compressor) {{");
+        let rule = format!("if (({when}) && {also}) return {becomes};");
+        terser.replacen(&pass, &format!("{HELPERS}{pass}\n{rule}"), 1)
+    }
+}
+
+/// Each rewrite is mended twice: for the very code in its stored witness, and wholly.
+pub fn measure_fixes() {
+    let (rewrites, cache) = (Rewrite::first(10), super::workplace().join("cache"));
+    let variables = [("MINIFIER_FUZZ_CACHE", cache.to_str().unwrap())];
+    let (mut exposed, mut accused) = (0, 0);
+    for rewrite in &rewrites {
+        let folder = Folder::new();
+        folder.write("witness.js", &rewrite.witness);
+        assert_eq!(verdict_on(&folder, BASE, &variables), "equivalent");
+        let installed = cache.join(BASE).join("node_modules");
+        let terser = fs::read_to_string(installed.join("terser/dist/bundle.min.js")).unwrap();
+        folder.write("head/package.json", "{}");
+        std::os::unix::fs::symlink(installed, folder.path("head/node_modules")).unwrap();
+        let run = |also: &str, command: &str| {
+            folder.write("head/index.js", &rewrite.added_to(&terser, also));
+            folder.try_run(&format!("{command} --minifier terser@./head -j1"), &variables).unwrap()
+        };
+        let found = run("true", "check witness.js");
+        let spelling = |node| format!("{node}.print_to_string().replace(/[ ()'\"]/g, '')");
+        let witness = spelling(format!("parse({})", found.json["findings"][0]["source"]));
+        let partly = format!("!{witness}.includes({})", spelling("self".to_owned()));
+        let [partly, wholly] = [&partly, "false"].map(|also| run(also, "replay").json.to_string());
+        exposed += usize::from(partly.contains("incomplete"));
+        accused += usize::from(wholly.contains("incomplete"));
+        println!("`{}`: exposed: {}", rewrite.test, partly.contains("incomplete"));
+    }
+    let count = rewrites.len();
+    println!(
+        "\nOf {count} fixes each, {exposed} partial ones are exposed, and {accused} whole ones accused."
+    );
+}
+
 pub fn measure_rewrites() {
-    let mut rewrites: Vec<Rewrite> =
-        serde_json::from_str(include_str!("terser_rewrites.json")).unwrap();
-    rewrites.truncate(super::count(rewrites.len()));
-    let cache = super::workplace().join("cache");
+    let (rewrites, cache) = (Rewrite::first(20), super::workplace().join("cache"));
     let (variables, mut caught) = ([("MINIFIER_FUZZ_CACHE", cache.to_str().unwrap())], 0);
-    for Rewrite { node, when, becomes, test, witness } in &rewrites {
+    for rewrite @ Rewrite { test, witness, .. } in &rewrites {
         let folder = Folder::new();
         folder.write("witness.js", witness);
         assert_eq!(verdict_on(&folder, BASE, &variables), "equivalent", "{witness}");
         let installed = cache.join(BASE).join("node_modules");
         let terser = fs::read_to_string(installed.join("terser/dist/bundle.min.js")).unwrap();
-        let pass = format!("def_optimize(AST_{node}, function(self, compressor) {{");
-        let changed =
-            terser.replacen(&pass, &format!("{HELPERS}{pass}\nif ({when}) return {becomes};"), 1);
+        let changed = rewrite.added_to(&terser, "true");
         for (tree, code) in [("base", &terser), ("head", &changed)] {
             folder.write(&format!("{tree}/index.js"), code);
             folder.write(&format!("{tree}/package.json"), "{}");
