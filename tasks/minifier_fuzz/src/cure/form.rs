@@ -19,6 +19,16 @@ const WANTED_EDITS: usize = 3;
 /// One ordinary program in this many may hold a form that is rare.
 const RARE_FROM: usize = 50;
 
+#[rustfmt::skip]
+const TYPED_ARRAYS: &[&str] = &[
+    "Int8Array", "Uint8Array", "Uint8ClampedArray", "Int16Array", "Uint16Array", "Int32Array",
+    "Uint32Array", "Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array",
+];
+const ERRORS: &[&str] =
+    &["Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"];
+const CONSTRUCTORS: &[&str] =
+    &["Array", "Boolean", "Date", "Function", "Number", "Object", "RegExp", "String"];
+
 /// Words that a minifier may treat alike, and how many of the others must fail to show that it
 /// does. One look-alike in a long list is more often another bug.
 const FAMILIES: &[(NodeKind, &[&str], usize)] = &[
@@ -30,6 +40,11 @@ const FAMILIES: &[(NodeKind, &[&str], usize)] = &[
     (NodeKind::Assignment, &["=", "+=", "-=", "*=", "|=", "||=", "&&=", "??="], 2),
     (NodeKind::Update, &["++", "--"], 1),
     (NodeKind::Declaration, &["var", "let", "const"], 1),
+    (NodeKind::Reference, TYPED_ARRAYS, 3),
+    (NodeKind::Reference, ERRORS, 3),
+    (NodeKind::Reference, CONSTRUCTORS, 3),
+    (NodeKind::Name, &["trim", "trimStart", "trimEnd", "trimLeft", "trimRight"], 2),
+    (NodeKind::Name, &["slice", "substring"], 1),
 ];
 
 /// Marks on a witness. A node is named by its span, as `12..14`, and one without a mark is needed
@@ -223,7 +238,7 @@ impl Prober<'_> {
         Ok((!inside.is_empty() && self.fails_with(node, 2, &longer)?).then_some(Stand::Longer))
     }
 
-    /// The operators or keywords that do as well as that of `node`.
+    /// The operators, keywords or built-ins that do as well as that of `node`.
     fn alike_words(&mut self, node: Node) -> Result<Option<Stand>> {
         let word = node.word();
         let family = FAMILIES.iter().find(|it| it.0 == node.kind() && it.1.contains(&word));

@@ -159,7 +159,7 @@ impl Pattern {
 
     /// Whether each name that the bug needs as it is, is somewhere in `program`.
     pub fn has_names_in(&self, program: &Parsed) -> bool {
-        let is_fixed = |it: &&Part| it.is_name && !it.is_renamable;
+        let is_fixed = |it: &&Part| it.is_name && !it.is_renamable && it.stand.is_none();
         self.parts.iter().filter(is_fixed).all(|it| program.has_word(&it.word))
     }
 

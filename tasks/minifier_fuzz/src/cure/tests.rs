@@ -33,6 +33,7 @@ fn a_form_is_held_by_what_has_the_bug_and_not_by_look_alikes() {
             &["function f() { return [1 + Math.cbrt(-(27))]; }"][..],
             &["Math.cbrt(1)", "Math.abs(-1)", "Math.cbrt(-1, f())", "(Math => Math.cbrt(-1))"][..],
         ),
+        (r"new\w+\dArray\(-", "new Int8Array(-1);", &["new Float32Array(-1)"], &["new Array(-1)"]),
         (r#"\+"a""#, r#"console.log(+"a");"#, &["f(+'a')"], &["f(+'7')", "f(-'a')"]),
         (
             r"(var|let)(\w+);\w+[-*/%]1",

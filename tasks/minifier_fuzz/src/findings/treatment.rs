@@ -40,6 +40,8 @@ pub struct Treatment {
     before: Verdict,
     now: Verdict,
     pub steps: Vec<Step>,
+    /// The branches of cures that have broken something else in this program.
+    harmful: Vec<Branch>,
     /// A release that passes the program, and fails a witness whose cure might have applied.
     pub passes_on: Option<MinifierSpec>,
 }
@@ -55,6 +57,7 @@ impl Treatment {
             before: now.clone(),
             now,
             steps: vec![],
+            harmful: vec![],
             passes_on: None,
         })
     }
@@ -156,7 +159,8 @@ impl Treatment {
         for candidate in candidates {
             let step = |branch| Step { forced: Some(branch), ..Step::of(candidate, Vec::new()) };
             let branches = candidate.branches.iter().enumerate();
-            let met = branches.filter(|(_, it)| taken.contains(&it.opposite()));
+            let met = branches
+                .filter(|(_, it)| taken.contains(&it.opposite()) && !self.harmful.contains(it));
             ranked.extend(met.map(|(rank, it)| (rank, step(*it))));
             let is_telling = |it: &Pattern, number| it.is_telling_in(&self.program, number);
             ranked.extend(self.edit_steps(candidate, Reach::Form, is_telling));
@@ -309,7 +313,8 @@ impl Treatment {
 
     /// Takes back the forced conditions, one of which has broken something else.
     pub fn drop_conditions(&mut self) -> Result<()> {
-        self.steps.retain(|it| it.forced.is_none());
+        let dropped = self.steps.extract_if(.., |it| it.forced.is_some());
+        self.harmful.extend(dropped.flat_map(|it| it.candidate.branches.clone()));
         self.now = self.trial.ask(&self.applied(None).0, &[])?;
         Ok(())
     }
