@@ -19,8 +19,9 @@ use crate::assumption::{Assumptions, COMMON};
 use crate::case::{Compress, Options};
 use crate::syntax::graph::{ENTRY, File, Graph, MANIFEST};
 
-static COLOURS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b\[[\d;]*m").expect("a valid pattern"));
+/// Colours, and the frames of a stack, which name the folder that the bundler is installed in.
+static NOISE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b\[[\d;]*m|\n +at .*").expect("a valid pattern"));
 
 /// No bundler keeps these, whether or not it says so.
 const ANY: Assumptions = enum_set!(
@@ -227,7 +228,7 @@ impl Workplace {
         let Some(folder) = self.path() else { return Ok(answer) };
         let plain = |text: &str| {
             let text = text.replace(&*folder.to_string_lossy(), ".");
-            COLOURS.replace_all(&text, "").into_owned()
+            NOISE.replace_all(&text, "").into_owned()
         };
         Ok(match answer {
             Minified::Output { code, .. } => {
@@ -241,5 +242,19 @@ impl Workplace {
             Minified::Crashed(cause) => Minified::Crashed(plain(&cause)),
             Minified::Hung => Minified::Hung,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_names_no_folder_of_this_machine() {
+        let workplace = Workplace::new(Family::Rollup, "").unwrap();
+        let folder = workplace.path().unwrap().display();
+        let message = format!("\x1b[31m{folder}/a.mjs\x1b[0m\n    at f (/home/me/b.js:1:2)");
+        let read = workplace.read(Minified::Rejected(message)).unwrap();
+        assert_eq!(read, Minified::Rejected("./a.mjs".to_owned()));
     }
 }
