@@ -15,11 +15,16 @@ use crate::verdict::Verdict;
 
 /// A failure's place among the findings.
 pub struct Sighting {
-    pub id: String,
+    pub filed: Filed,
     /// The seed, or the case's place in the corpus.
     pub number: u64,
-    /// An unreduced witness, which is stored only if the campaign has room for it.
-    pub witness: Option<Witness>,
+}
+
+pub enum Filed {
+    Under(String),
+    /// It is stored only if the campaign has room, and gets its id then, so that two jobs cannot
+    /// choose the same one.
+    Unreduced(Box<Witness>),
 }
 
 pub struct Done {
@@ -69,11 +74,10 @@ impl Campaign {
     ) -> Result<Vec<Sighting>> {
         if !self.plan.shrink {
             let witness = job.triager.without_needless_imports(witness)?;
-            let id = self.store.id_for_unreduced(&witness)?;
-            return Ok(vec![Sighting { id, number, witness: Some(witness) }]);
+            return Ok(vec![Sighting { filed: Filed::Unreduced(Box::new(witness)), number }]);
         }
         // Stored at once: an earlier batch may hold up the count for minutes.
         let ids = BTreeSet::from_iter(known.record(&mut job.triager, &witness)?);
-        Ok(ids.into_iter().map(|id| Sighting { id, number, witness: None }).collect())
+        Ok(ids.into_iter().map(|id| Sighting { filed: Filed::Under(id), number }).collect())
     }
 }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use self::batch::Done;
+use self::batch::{Done, Filed};
 use self::checkpoint::{MAX_UNREDUCED, Seen, Stamps};
 use crate::findings::{KnownBugs, Store};
 use crate::minifier::MinifierSpec;
@@ -108,18 +108,22 @@ impl Campaign {
         record.costs.add(&done.costs);
         record.results.extend(done.results);
         for sighting in done.sightings {
-            if let Some(unreduced) = &sighting.witness {
-                if record.findings.len() >= MAX_UNREDUCED
-                    && !record.findings.contains_key(&sighting.id)
-                {
-                    record.tally.remarks.count(Remark::Unsaved);
-                    continue;
+            let id = match sighting.filed {
+                Filed::Under(id) => id,
+                Filed::Unreduced(witness) => {
+                    let id = self.store.id_for_unreduced(&witness)?;
+                    if record.findings.len() >= MAX_UNREDUCED && !record.findings.contains_key(&id)
+                    {
+                        record.tally.remarks.count(Remark::Unsaved);
+                        continue;
+                    }
+                    self.store.save(&id, &witness)?;
+                    id
                 }
-                self.store.save(&sighting.id, unreduced)?;
-            }
+            };
             let first =
                 Seen { count: 0, first_number: sighting.number, first_seconds: record.seconds };
-            record.findings.entry(sighting.id).or_insert(first).count += 1;
+            record.findings.entry(id).or_insert(first).count += 1;
         }
         Ok(())
     }

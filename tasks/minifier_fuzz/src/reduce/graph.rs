@@ -365,8 +365,9 @@ mod tests {
     fn a_function_that_is_reached_through_loads_is_called_where_it_is() {
         let text = "import('./a.mjs').then((it) => it.f());\n// ==> a.mjs <==\nexport function f() { console.log(-0); }";
         let judge = &mut |text: &str| {
-            let is_called =
-                text.contains("log(-0)") && (text.contains("f();") || text.contains("f())"));
+            let is_called = text.contains("function f()")
+                && text.contains("log(-0)")
+                && (text.contains("f();") || text.contains("f())"));
             if is_called { Answer::Keep } else { Answer::Reject }
         };
         assert_eq!(Graph::parse(&reduce(text, judge)).files.len(), 1);
