@@ -37,10 +37,13 @@ pub(super) fn difference(
         let start = &line[..line.find(" = ").unwrap_or_default()];
         case.goal == Goal::Graph && !input.bindings.contains(&format!("{start} = "))
     };
-    let has_exports = !builder.assumptions(case).contains(Assumption::EntryExportsUnused);
+    let assumed = builder.assumptions(case);
+    let has_exports = !assumed.contains(Assumption::EntryExportsUnused);
     // The engine ran it, but only oxc's parser could have said what it declares.
-    let is_unread = case.goal == Goal::Script && syntax::top_level(minified).is_err();
-    let owns_globals = builder.assumptions(case).contains(Assumption::PrivateTopLevel);
+    let is_unread = input.bindings != output.bindings
+        && case.goal == Goal::Script
+        && syntax::top_level(minified).is_err();
+    let owns_globals = assumed.contains(Assumption::PrivateTopLevel);
     let is_unknown = |line: &str| {
         is_unread && (line.starts_with("let ") || owns_globals && line.starts_with("global "))
     };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::graph::{ENTRY, File, Graph};
 use super::interface::exports;
-use super::linked::{Linked, import_of, is_load, requested, requests};
+use super::linked::{Linked, import_of, is_load, requested, requests, starred_files};
 use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use super::splice::Change;
 use crate::case::Goal;
@@ -224,11 +224,7 @@ impl Linked {
         let items = self.modules().flat_map(|(_, it)| it.root().children());
         let names = BTreeSet::from_iter(items.flat_map(exports).filter(|it| it != "default"));
         let in_module = |(_, module): (&str, &Outline)| {
-            let is_star =
-                |it: &Node| it.kind() == NodeKind::ExportAll && it.child(Role::Key).is_none();
-            let stars = module.root().children().filter(is_star);
-            let files =
-                Vec::from_iter(stars.filter_map(|it| it.child(Role::Source)).map(requested));
+            let files = Vec::from_iter(starred_files(module));
             let givers = |name| files.iter().filter(|it| self.provider(it, name).is_some()).count();
             names.iter().filter(|name| givers(name) > 1).count()
         };

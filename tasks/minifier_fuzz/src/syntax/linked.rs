@@ -66,6 +66,12 @@ pub fn requested(specifier: Node<'_>) -> &str {
     specifier.word().strip_prefix("./").unwrap_or_default()
 }
 
+/// The files whose names `module` passes on with `export *`.
+pub(super) fn starred_files(module: &Outline) -> impl Iterator<Item = &str> {
+    let is_star = |it: &Node| it.kind() == NodeKind::ExportAll && it.child(Role::Key).is_none();
+    module.root().children().filter(is_star).filter_map(|it| it.child(Role::Source)).map(requested)
+}
+
 /// What the `import` statement that holds `specifier` binds it to.
 pub fn imported(specifier: Node<'_>) -> Option<Provider<'_>> {
     let file = requested(specifier.parent().child(Role::Source)?);
@@ -185,8 +191,7 @@ impl Linked {
                 (None, local) => local.and_then(import_of).map_or(Some(Provider::Own), imported),
             };
         }
-        let is_star = |it: &Node| it.kind() == NodeKind::ExportAll && it.child(Role::Key).is_none();
-        let mut stars = module.root().children().filter(is_star).filter_map(source);
+        let mut stars = starred_files(module);
         let has_it = |file: &&str| {
             seen.insert((*file).to_owned()) && self.search(file, name, seen).is_some()
         };
