@@ -317,5 +317,7 @@ fn parse_options(text: &str) -> Result<OptionWords, String> {
 fn parse_object(text: &str) -> Result<String, String> {
     let object =
         serde_json::from_str(text).map_err(|error| format!("not a JSON object: {error}"))?;
-    Ok(serde_json::Value::Object(object).to_string())
+    let mut options = serde_json::Value::Object(object);
+    options.sort_all_objects();
+    Ok(options.to_string())
 }

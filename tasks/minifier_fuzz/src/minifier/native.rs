@@ -161,6 +161,7 @@ impl Family {
             dialect => terser_like(dialect, options, goal),
         };
         overlay(&mut own, options.laid_over());
+        own.sort_all_objects();
         own
     }
 

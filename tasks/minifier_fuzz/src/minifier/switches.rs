@@ -60,7 +60,7 @@ impl Options {
     pub fn overlaid(&self, more: Value) -> Self {
         let mut native = self.native_value();
         overlay(&mut native, more);
-        Self { native: Some(native.to_string()), ..self.clone() }
+        self.with_all_native(native)
     }
 
     /// These options, with the minifier's own option at the dotted `path` set to `value`.
@@ -72,6 +72,12 @@ impl Options {
             }
             &mut place[key]
         }) = value;
+        self.with_all_native(native)
+    }
+
+    /// Options are compared and stored as text, so their keys have one order.
+    fn with_all_native(&self, mut native: Value) -> Self {
+        native.sort_all_objects();
         Self { native: Some(native.to_string()), ..self.clone() }
     }
 }
