@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::case::Case;
-use crate::syntax::{Node, NodeKind, Outline};
+use crate::syntax::{Node, NodeKind, Outline, Role};
 
 pub struct Parsed {
     pub case: Case,
@@ -46,7 +46,7 @@ impl Parsed {
         self.outline.iter().flat_map(Outline::nodes)
     }
 
-    /// The number of its nodes, but for those that only catch an exception or log a literal.
+    /// The number of its nodes, but for those that only catch an exception or log.
     pub(super) fn size(&self) -> usize {
         use NodeKind::*;
         let is_signal =
@@ -54,7 +54,13 @@ impl Parsed {
         let only_shows = |node: Node| match node.kind() {
             Try | Catch | ExpressionStatement => true,
             Block => matches!(node.parent().kind(), Try | Catch),
-            _ => is_signal(node) || node.ancestors().take(2).any(is_signal),
+            _ => {
+                let is_logger = |it: Node| it.role() == Role::Callee && it.parent().is_log();
+                node.is_log()
+                    || is_logger(node)
+                    || is_logger(node.parent())
+                    || is_signal(node.parent())
+            }
         };
         self.nodes().filter(|node| !is_wrapper(*node) && !only_shows(*node)).count()
     }

@@ -46,7 +46,11 @@ impl Remote {
             node.permission_flag(),
             "--experimental-vm-modules",
             "--max-old-space-size=512",
+            // Contexts outlive the young generation, and a small old one is collected often.
+            "--initial-old-space-size=64",
             "--max-semi-space-size=2",
+            // No text is compiled twice.
+            "--no-compilation-cache",
             "--single-threaded-gc",
         ];
         let server = Server::new(move || Ok(node.worker(&flags, V8_WORKER, &[&whole_harness()])));

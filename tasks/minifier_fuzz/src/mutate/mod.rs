@@ -93,13 +93,38 @@ pub fn in_one_module(case: Case, seed: u64, avoid: Assumptions) -> Case {
 /// The generated `case` of `seed`, after the edits that this seed draws, if any.
 pub fn now_and_then(case: Case, seed: u64, avoid: Assumptions) -> Case {
     let random = &mut Random::new(seed ^ STREAM);
-    let may_be_edited =
-        || Outline::parse(&case.source, case.goal).is_ok_and(|it| !is_delicate(&it));
-    if !random.percent(MUTATED_PERCENT) || !may_be_edited() {
+    if !random.percent(MUTATED_PERCENT) {
         return case;
     }
+    let mutator = Mutator { avoid, must_end: true, ..Mutator::default() };
+    let program = Program::read(&case.source, case.goal, mutator);
+    let Some(program) = program.filter(|it| !is_delicate(&it.outline)) else { return case };
     let count = 1 + random.below(2 + case.source.len().min(2000) / BYTES_PER_EDIT);
-    Mutator { avoid, must_end: true, ..Mutator::default() }.stack(&case, count, random)
+    case.with_source(draw(program, count, random, edits_by_any_rule).outline.source())
+}
+
+fn edits_by_any_rule(program: &Program, random: &mut Random) -> Vec<Edit> {
+    let rule = random.weighted(RULES);
+    program.edits_at_random_node(rule, random)
+}
+
+/// `program` after up to `count` of the edits that `offer` gives.
+fn draw(
+    mut program: Program,
+    count: usize,
+    random: &mut Random,
+    offer: impl Fn(&Program, &mut Random) -> Vec<Edit>,
+) -> Program {
+    let allowed = Hazards::of(&program);
+    for _ in 0..count {
+        let edited = (0..ATTEMPTS).find_map(|_| {
+            let edits = offer(&program, random);
+            let edited = program.after(edits.get(random.below(edits.len()))?)?;
+            Hazards::of(&edited).are_within(&allowed).then_some(edited)
+        });
+        program = edited.unwrap_or(program);
+    }
+    program
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -117,41 +142,29 @@ pub struct Mutator {
 impl Mutator {
     /// `case` after up to `count` random edits.
     pub fn stack(self, case: &Case, count: usize, random: &mut Random) -> Case {
-        self.draw(case, count, random, |program, random| {
-            let rule = random.weighted(RULES);
-            program.edits_at_random_node(rule, random)
-        })
+        self.edit(case, count, random, edits_by_any_rule)
     }
 
     /// `case` with a piece of `donor` in it, whose names are rebound to those in scope.
     pub fn graft(self, case: &Case, donor: &Case, random: &mut Random) -> Case {
         let Ok(donor) = Outline::parse(&donor.source, donor.goal) else { return case.clone() };
-        self.draw(case, 1, random, |program, random| {
+        self.edit(case, 1, random, |program, random| {
             let seed = random.bits();
             program.edits_at_random_node(|site| graft::fragment(site, &donor, seed), random)
         })
     }
 
-    fn draw(
+    fn edit(
         self,
         case: &Case,
         count: usize,
         random: &mut Random,
         offer: impl Fn(&Program, &mut Random) -> Vec<Edit>,
     ) -> Case {
-        let Some(mut program) = Program::read(&case.source, case.goal, self) else {
-            return case.clone();
-        };
-        let allowed = Hazards::of(&program);
-        for _ in 0..count {
-            let edited = (0..ATTEMPTS).find_map(|_| {
-                let edits = offer(&program, random);
-                let edited = program.after(edits.get(random.below(edits.len()))?)?;
-                Hazards::of(&edited).are_within(&allowed).then_some(edited)
-            });
-            program = edited.unwrap_or(program);
+        match Program::read(&case.source, case.goal, self) {
+            Some(program) => case.with_source(draw(program, count, random, offer).outline.source()),
+            None => case.clone(),
         }
-        case.with_source(program.outline.source())
     }
 
     pub fn variations(self, case: &Case) -> Variations {

@@ -53,6 +53,8 @@ impl Node {
         let mut command = Command::new("node");
         command.args(flags).args(["--no-warnings", "--input-type=module", "--eval", &script, "--"]);
         command.args(arguments).env_remove("NODE_OPTIONS").env("TZ", "UTC");
+        // Node reads every certificate as it starts, and no worker makes a connection.
+        command.env_remove("NODE_EXTRA_CA_CERTS");
         command
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::json::with_less_json;
 use super::weight::weight;
 use super::{Answer, STAGES, reduce_by};
 use crate::case::Goal;
@@ -22,6 +23,7 @@ const PASSES: &[fn(&Linked) -> Vec<Graph>] = &[
     with_shorter_chain,
     merged,
     without_namespace,
+    with_less_json,
 ];
 
 struct Reduction<'a> {
@@ -52,7 +54,9 @@ pub fn reduce(source: &str, judge: &mut dyn FnMut(&str) -> Answer) -> String {
 
 fn total_weight(linked: &Linked) -> u64 {
     let texts = linked.modules().map(|(_, outline)| weight(outline));
-    texts.sum::<u64>() + FILE_WEIGHT * linked.graph.files.len() as u64
+    let files = &linked.graph.files;
+    let json = files.iter().filter(|it| it.goal().is_none()).map(|it| it.text.len() as u64);
+    texts.chain(json).sum::<u64>() + FILE_WEIGHT * files.len() as u64
 }
 
 impl Reduction<'_> {
@@ -371,6 +375,16 @@ mod tests {
             if is_called { Answer::Keep } else { Answer::Reject }
         };
         assert_eq!(Graph::parse(&reduce(text, judge)).files.len(), 1);
+    }
+
+    #[test]
+    fn json_keeps_only_what_matters_and_its_spelling() {
+        let text = "import a from './a.json' with { type: 'json' };\n// ==> a.json <==\n\
+            { \"x\": [1, { \"y\": -0.0, \"z\": 2 }], \"w\": \"a\" }\n";
+        let judge =
+            &mut |text: &str| if text.contains("-0.0") { Answer::Keep } else { Answer::Reject };
+        let graph = Graph::parse(&reduce(text, judge));
+        assert_eq!(graph.files[1].text, "{ \"x\": [{ \"y\": -0.0 }] }\n");
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod edit;
 mod graph;
 mod hoist;
 mod inline;
+mod json;
 mod literals;
 mod normalise;
 mod print;
@@ -30,6 +31,8 @@ use crate::syntax::Node;
 /// Tries candidates at one node and returns at the first that is kept.
 type Pass = fn(&mut Search, Node) -> bool;
 
+const COARSE_STAGES: usize = 2;
+
 /// A stage runs once those before it are stuck, so the passes that remove most per call come first
 /// and those that only unify spelling see a tiny program.
 const STAGES: &[&[Pass]] = &[
@@ -44,6 +47,7 @@ const STAGES: &[&[Pass]] = &[
     ],
     &[
         inline::variable,
+        normalise::global_variable,
         calls::inline,
         calls::drop_parameter,
         hoist::log_operand,
@@ -66,6 +70,8 @@ const STAGES: &[&[Pass]] = &[
         normalise::coercion,
         normalise::spread,
         normalise::key,
+        normalise::computed_keys,
+        normalise::method,
         normalise::property_name,
         literals::number,
         literals::text,
@@ -80,20 +86,38 @@ pub enum Answer {
     Stop,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Effort {
+    /// Each coarse pass gets one turn at each node, which takes several times fewer candidates.
+    Rough,
+    /// Until no pass gets any further.
+    Full,
+}
+
 #[cfg(test)]
 pub fn reduce(source: &str, goal: Goal, interesting: &mut dyn FnMut(&str) -> bool) -> String {
-    reduce_until(source, goal, &mut |text| {
+    reduce_until(source, goal, Effort::Full, &mut |text| {
         if interesting(text) { Answer::Keep } else { Answer::Reject }
     })
 }
 
 /// Shrinks `source`, which `judge` would keep. Each candidate that it keeps becomes the best so
 /// far, and the last one is the result.
-pub fn reduce_until(source: &str, goal: Goal, judge: &mut dyn FnMut(&str) -> Answer) -> String {
-    if goal == Goal::Graph {
-        return graph::reduce(source, judge);
+pub fn reduce_until(
+    source: &str,
+    goal: Goal,
+    effort: Effort,
+    judge: &mut dyn FnMut(&str) -> Answer,
+) -> String {
+    match (goal, effort) {
+        (Goal::Graph, _) => graph::reduce(source, judge),
+        (_, Effort::Full) => reduce_by(STAGES, source, goal, judge),
+        (_, Effort::Rough) => with_search(source, goal, judge, |search| {
+            for passes in &STAGES[..COARSE_STAGES] {
+                sweep(search, passes);
+            }
+        }),
     }
-    reduce_by(STAGES, source, goal, judge)
 }
 
 /// Names and layout are tidied only after all of [`STAGES`].
@@ -102,6 +126,23 @@ fn reduce_by(
     source: &str,
     goal: Goal,
     judge: &mut dyn FnMut(&str) -> Answer,
+) -> String {
+    with_search(source, goal, judge, |search| {
+        while run_stages(search, stages) && search.forget_failed_edits() {}
+        if stages.len() == STAGES.len() {
+            literals::number_empty_logs(search);
+            print::drop_parentheses(search);
+            rename::canonically(search);
+            print::readably(search);
+        }
+    })
+}
+
+fn with_search(
+    source: &str,
+    goal: Goal,
+    judge: &mut dyn FnMut(&str) -> Answer,
+    run: impl FnOnce(&mut Search),
 ) -> String {
     let stopped = Cell::new(false);
     let interesting = &mut |text: &str| {
@@ -117,13 +158,7 @@ fn reduce_by(
     }
     let Some(outline) = outline else { return text };
     let mut search = Search::new(outline, interesting, &stopped);
-    while run_stages(&mut search, stages) && search.forget_failed_edits() {}
-    if stages.len() == STAGES.len() {
-        literals::number_empty_logs(&mut search);
-        print::drop_parentheses(&mut search);
-        rename::canonically(&mut search);
-        print::readably(&mut search);
-    }
+    run(&mut search);
     search.best().source().to_owned()
 }
 

@@ -171,12 +171,50 @@ pub fn key(search: &mut Search, owner: Node) -> bool {
     if !owner.is(Flag::Computed) {
         return search.attempt([Edit::new(key.span(), name)]);
     }
-    let source = owner.outline().source();
-    let brackets = source[..key.start()].rfind('[').zip(source[key.end()..].find(']'));
+    search.attempt(without_brackets(owner, name))
+}
+
+/// Spells all constant computed keys as one plain name, since a key that is written and read
+/// cannot change in one place only.
+pub fn computed_keys(search: &mut Search, node: Node) -> bool {
+    let is_constant = |key: Node| key.subtree().all(|it| !it.kind().is_variable());
+    let owners = node.subtree().filter(|_| node.kind() == NodeKind::Program);
+    let owners =
+        owners.filter(|it| it.is(Flag::Computed) && it.child(Role::Key).is_some_and(is_constant));
+    search.attempt(owners.filter_map(|owner| without_brackets(owner, PROPERTY_NAMES[0])))
+}
+
+fn without_brackets(owner: Node, name: &str) -> Option<Edit> {
+    let (source, key) = (owner.outline().source(), owner.child(Role::Key)?);
+    let (open, close) = (source[..key.start()].rfind('[')?, source[key.end()..].find(']')?);
     let dot = if owner.kind() == NodeKind::Member && !owner.is(Flag::Optional) { "." } else { "" };
-    brackets.is_some_and(|(open, close)| {
-        search.attempt([Edit::new(open..key.end() + close + 1, format!("{dot}{name}"))])
-    })
+    Some(Edit::new(open..key.end() + close + 1, format!("{dot}{name}")))
+}
+
+/// Turns a method of a class into a field.
+pub fn method(search: &mut Search, node: Node) -> bool {
+    let is_of_class =
+        node.kind() == NodeKind::Method && node.parent().kind() == NodeKind::ClassBody;
+    let key = node.child(Role::Key).filter(|_| is_of_class && !node.is(Flag::Computed));
+    key.is_some_and(|key| search.attempt([Edit::new(node.span(), format!("{};", key.text()))]))
+}
+
+/// The name in `globalThis.name`.
+fn global_name(member: Node<'_>) -> Option<&str> {
+    let (object, key) = (member.child(Role::Object)?, member.child(Role::Key)?);
+    (object.text() == "globalThis" && key.kind() == NodeKind::Name).then(|| key.word())
+}
+
+/// Turns `globalThis.a = 1;` into `var a = 1;`, which other passes can go on with.
+pub fn global_variable(search: &mut Search, node: Node) -> bool {
+    let is_statement = node.word() == "=" && node.parent().kind() == NodeKind::ExpressionStatement;
+    let target = node.child(Role::Target).filter(|_| is_statement);
+    let Some(name) = target.and_then(global_name) else { return false };
+    let members = node.outline().nodes().filter(|it| global_name(*it) == Some(name));
+    search.attempt(members.map(|member| {
+        let keyword = if Some(member) == target { "var " } else { "" };
+        Edit::new(member.span(), format!("{keyword}{name}"))
+    }))
 }
 
 /// Gives a property a one-letter name everywhere, which shows that its name has no relevance.
@@ -189,8 +227,12 @@ pub fn property_name(search: &mut Search, node: Node) -> bool {
     let all = || node.outline().nodes();
     let is_unused = |name: &&str| !all().any(|it| is_property(&it) && it.word() == *name);
     let Some(name) = PROPERTY_NAMES.into_iter().find(is_unused) else { return false };
+    let is_global = global_name(node.parent()).is_some();
     let edits = all().filter(|it| it.word() == node.word()).filter_map(|it| match it.kind() {
         NodeKind::String => Some(Edit::new(it.span(), format!("\"{name}\""))),
+        NodeKind::Reference if it.is_free() && is_global => {
+            Some(Edit::new(it.span(), it.renamed(name)))
+        }
         _ => (is_property(&it) && !it.span().is_empty()).then(|| Edit::new(it.span(), name)),
     });
     search.attempt(edits)

@@ -116,7 +116,12 @@ impl<'p> Search<'p> {
         }
         let mut free = candidate.nodes().filter(|node| node.is_free() && node.word() != "console");
         let mut known = None;
-        free.any(|node| !known.get_or_insert_with(|| free_names(&self.best)).contains(node.word()))
+        let is_made_global =
+            |name: &str| candidate.source().contains(&format!("globalThis.{name} ="));
+        free.any(|node| {
+            !known.get_or_insert_with(|| free_names(&self.best)).contains(node.word())
+                && !is_made_global(node.word())
+        })
     }
 
     fn judge(&mut self, candidate: Outline) -> bool {

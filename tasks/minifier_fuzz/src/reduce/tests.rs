@@ -47,6 +47,31 @@ fn is_logged_delete(node: Node) -> bool {
 }
 
 #[test]
+fn supplied_globals_and_constant_keys_lose_their_spelling() {
+    let adds_bigint = |text: &str| text.contains("0n") && text.contains("\n+");
+    let mut has_plus =
+        has(|it| it.word() == "+" && it.children().all(|it| it.kind().is_variable()));
+    let given = "globalThis.given = 0n;\n+given;";
+    assert_eq!(
+        reduce_script(given, |it| it.contains("= 0n") && has_plus(it)),
+        "var a = 0n;\n+a;\n"
+    );
+    let stays_global = |it: &str| {
+        let name = it.strip_prefix("globalThis.").and_then(|it| it.split_once(" = 0n"));
+        name.is_some_and(|(name, _)| adds_bigint(it) && it.contains(&format!("+{name};")))
+    };
+    assert_eq!(reduce_script(given, stays_global), "globalThis.p = 0n;\n+p;\n");
+
+    let reads_its_key = has(|member| {
+        let key = |owner: Node| owner.child(Role::Key).map(|it| it.text().to_owned());
+        let literal = member.child(Role::Object).map(Node::bare);
+        let literal = literal.filter(|it| it.kind() == NodeKind::Object);
+        literal.and_then(|it| it.children().next()).is_some_and(|it| key(it) == key(member))
+    });
+    assert_eq!(reduce_script("({ [-1.5]: 0 })[-1.5];", reads_its_key), "({ p: 0 }).p;\n");
+}
+
+#[test]
 fn different_hosts_converge_on_one_text() {
     let hosts = [
         HOST.replace("HOLE", "console.log(delete (total / factor))"),

@@ -41,7 +41,11 @@ struct Names<'a> {
     declared: Vec<(&'a str, u32)>,
     /// Leaves out what functions declare inside themselves.
     shallow: bool,
+    /// Leaves out classes, which are strict wherever they are.
+    skips_classes: bool,
     has_function: bool,
+    /// It has a function with a `this` and `arguments` of its own.
+    has_full_function: bool,
     /// It has an assignment, an update or a `delete`.
     changes: bool,
 }
@@ -98,6 +102,17 @@ impl<'a> Visit<'a> for Names<'a> {
         walk::walk_formal_parameters(self, parameters);
     }
 
+    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
+        self.has_full_function = true;
+        walk::walk_function(self, function, flags);
+    }
+
+    fn visit_class(&mut self, class: &Class<'a>) {
+        if !self.skips_classes {
+            walk::walk_class(self, class);
+        }
+    }
+
     fn visit_function_body(&mut self, body: &FunctionBody<'a>) {
         if !self.shallow {
             walk::walk_function_body(self, body);
@@ -106,7 +121,8 @@ impl<'a> Visit<'a> for Names<'a> {
 }
 
 impl Quirks {
-    /// QuickJS does not keep the scope of parameter expressions apart from that of the body.
+    /// QuickJS gives parameters a scope of their own only if one has a default. The body then
+    /// gets copies of them, so neither side sees what the other assigns.
     fn check_parameters<'a>(
         &mut self,
         parameters: &FormalParameters<'a>,
@@ -116,15 +132,22 @@ impl Quirks {
         if head.read.is_empty() {
             return;
         }
+        let has_scope = parameters.items.iter().any(|it| it.initializer.is_some());
+        let patterns = parameters.items.iter().map(|it| &it.pattern);
+        let patterns = patterns.chain(parameters.rest.iter().map(|it| &it.rest.argument));
+        let own = Vec::from_iter(patterns.flat_map(BindingPattern::get_binding_identifiers));
         let mut inside = Names { shallow: true, ..Names::default() };
         body(&mut inside);
         let written = if head.has_function { Names::of(body).written } else { Vec::new() };
         self.found |= head.read.iter().any(|&(name, read_at)| {
-            let parameter = head.declared.iter().find(|(declared, _)| *declared == name);
+            let is_misread = |parameter: &&BindingIdentifier| {
+                parameter.span.start > read_at
+                    || head.written.contains(&name)
+                    || written.contains(&name)
+            };
             name == "eval"
-                || inside.declares(name)
-                || written.contains(&name)
-                || parameter.is_some_and(|&(_, at)| at > read_at || head.written.contains(&name))
+                || (!has_scope || name == "arguments") && inside.declares(name)
+                || own.iter().find(|it| it.name == name).is_some_and(is_misread)
         });
     }
 
@@ -264,11 +287,10 @@ impl<'a> Visit<'a> for Quirks {
         self.found |= class.heritage.is_some() && keys.peek().is_some();
         let is_prototype = |key: &PropertyKey| key.is_specific_static_name("prototype");
         self.found |= keys.clone().any(is_prototype);
-        let head = Names::of(|it| {
-            class.heritage.iter().for_each(|heritage| it.visit_expression(&heritage.expression));
-            keys.for_each(|key| it.visit_property_key(key));
-        });
-        self.found |= head.changes || head.has_function || head.reads("eval");
+        let mut head = Names { skips_classes: true, ..Names::default() };
+        class.heritage.iter().for_each(|heritage| head.visit_expression(&heritage.expression));
+        keys.for_each(|key| head.visit_property_key(key));
+        self.found |= head.changes || head.has_full_function || head.reads("eval");
         walk::walk_class(self, class);
     }
 
@@ -296,7 +318,11 @@ mod tests {
     #[test]
     fn only_what_quickjs_gets_wrong_is_unreliable() {
         for (source, unreliable) in [
-            ("function f(a = b) { var b; }", true),
+            ("function f({ [b]: a }) { var b; }", true),
+            ("function f(a = b) { var b; }", false),
+            ("function f(a = () => { let b; b = 1; return b; }) { b = 2; }", false),
+            ("class A extends class { m() { this.a = 1; } } {}", false),
+            ("class A extends (function () { return this; })() {}", true),
             ("function f(a, b = (a = 1)) {}", true),
             ("(({ [a]: a }) => 0)({})", true),
             ("(a, b = () => a) => { a = 1; }", true),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::reducer::Reducer;
 use crate::case::Case;
 use crate::process::interrupted;
-use crate::reduce::{Answer, reduce_until};
+use crate::reduce::{Answer, Effort, reduce_until};
 
 /// What a candidate costs besides its text, in bytes of text.
 const CANDIDATE_COST: usize = 1000;
@@ -19,6 +19,8 @@ pub(super) fn cost_of(candidate: &str) -> usize {
 
 /// Counted in bytes of candidates, so that load does not decide. Time is the last resort for slow minifiers.
 pub struct ReductionBudget {
+    /// That of the next search.
+    pub effort: Effort,
     bytes_left: usize,
     started: Instant,
     time: Duration,
@@ -28,7 +30,8 @@ pub struct ReductionBudget {
 impl ReductionBudget {
     pub fn new(megabytes: usize, seconds: u64) -> Self {
         let time = Duration::from_secs(seconds);
-        Self { bytes_left: megabytes << 20, started: Instant::now(), time, ran_out: false }
+        let (bytes_left, started) = (megabytes << 20, Instant::now());
+        Self { effort: Effort::Full, bytes_left, started, time, ran_out: false }
     }
 
     /// Whether a search was cut short.
@@ -52,7 +55,7 @@ impl ReductionBudget {
     ) -> Result<()> {
         let Some(reducer) = reducer else { return self.search(start, judge) };
         let mut best = start.clone();
-        let is_done = reducer.run(start, |cost, failing| match failing {
+        let is_done = reducer.run(start, self.effort, |cost, failing| match failing {
             _ if cost > 0 && !self.affords(cost) => Ok(Answer::Stop),
             None => Ok(Answer::Reject),
             Some(case) => {
@@ -74,7 +77,7 @@ impl ReductionBudget {
         mut judge: impl FnMut(Case) -> Result<Answer>,
     ) -> Result<()> {
         let mut outcome = Ok(());
-        reduce_until(&start.source, start.goal, &mut |text| {
+        reduce_until(&start.source, start.goal, self.effort, &mut |text| {
             if !self.affords(cost_of(text)) {
                 return Answer::Stop;
             }

@@ -15,7 +15,7 @@ use crate::assumption::{Assumption, Assumptions};
 use crate::case::{Case, Goal};
 use crate::oracle::{Breaches, JudgeConfig, only_namespaces_differ};
 use crate::process::{Interrupted, interrupted};
-use crate::reduce::Answer;
+use crate::reduce::{Answer, Effort};
 use crate::syntax;
 use crate::verdict::{Skip, Verdict};
 
@@ -27,6 +27,10 @@ const SECONDS_FOR_GRAPH: u64 = 300;
 /// Trying every edit of a larger program would use up the budget.
 const SMALL_BYTES: usize = 3000;
 const NAMES: Assumptions = enum_set!(Assumption::FunctionNameUnused | Assumption::EmptyNameUnused);
+const OF_FUNCTIONS: Assumptions = enum_set!(
+    Assumption::FunctionNameUnused | Assumption::EmptyNameUnused | Assumption::FunctionTextUnused
+);
+const ONE_TEXT_FOR_FUNCTIONS: &str = "\n;Function.prototype.toString = () => 'function () {}';";
 
 /// What a step must do to be taken. The order keeps a real bug from being dropped along the way.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,9 +63,9 @@ impl Triager {
             Err(skip) => return Ok(Break(skip.into())),
         };
         let (full, quick) = self.configs_for(&failing.failure);
-        let names = breaches.unwrap_or_default().broken & NAMES;
-        if !names.is_empty() && self.only_names_differ(&failing, quick.with_fuel(full.fuel))? {
-            return Ok(Break(Verdict::Assumed(names.iter().collect())));
+        let unseen = breaches.unwrap_or_default().broken & OF_FUNCTIONS;
+        if !unseen.is_empty() && self.agree_unseen(&failing, unseen, quick.with_fuel(full.fuel))? {
+            return Ok(Break(Verdict::Assumed(unseen.iter().collect())));
         }
         // What one seed hides, another shows.
         let (has_seeds, is_graph) = (self.plan.has_seeds(), failing.case.goal == Goal::Graph);
@@ -81,6 +85,9 @@ impl Triager {
         let careful = [Aim::KeepEveryDifference, Aim::LoseABreach];
         let careful = careful.into_iter().filter(|_| !(is_graph && has_seeds));
         for aim in first.into_iter().chain(careful).chain([Aim::KeepFailing]) {
+            // Fine passes seldom take a breach away, and they cost most where little may change.
+            let is_rough = has_seeds && aim == Aim::KeepEveryDifference;
+            budget.effort = if is_rough { Effort::Rough } else { Effort::Full };
             let reducer = search.triager.reducer(&search.best.failure, quick);
             budget.search_failing(reducer, &search.best.case.clone(), |case| {
                 search.attempt(case, aim)
@@ -100,22 +107,28 @@ impl Triager {
         })
     }
 
-    /// The commonest excuse needs no search: with `name` spelt otherwise in the input and in the
-    /// output, neither reads a function's name. It holds if the same code still runs.
-    fn only_names_differ(
+    /// The commonest excuses need no search: input and output agree once neither can read the
+    /// name or the text of a function. It holds if the same code still runs.
+    fn agree_unseen(
         &mut self,
         Failing { case, failure }: &Failing,
+        unseen: Assumptions,
         config: JudgeConfig,
     ) -> Result<bool> {
-        let are_free = self.plan.assumptions(&case.options).is_superset(NAMES);
-        let respell = |text| syntax::rename_property(text, case.goal, "name", "name$");
-        let (Some(source), Some(output), true) =
-            (respell(&case.source), respell(&failure.minified), are_free)
-        else {
-            return Ok(false);
-        };
-        let (blind, judge) =
-            (Case { source, must_not_throw: true, ..case.clone() }, &mut self.judge);
+        let mut blind = Case { must_not_throw: true, ..case.clone() };
+        let mut output = failure.minified.clone();
+        if !unseen.is_disjoint(NAMES) {
+            let are_free = self.plan.assumptions(&case.options).is_superset(NAMES);
+            let respell = |text| syntax::rename_property(text, case.goal, "name", "name$");
+            match (respell(&case.source), respell(&failure.minified)) {
+                (Some(before), Some(after)) if are_free => (blind.source, output) = (before, after),
+                _ => return Ok(false),
+            }
+        }
+        if unseen.contains(Assumption::FunctionTextUnused) {
+            blind.prelude += ONE_TEXT_FOR_FUNCTIONS;
+        }
+        let judge = &mut self.judge;
         if judge.compare_behaviour(&self.builder, &blind, &Ok(output), config)?
             != Verdict::Equivalent
         {

@@ -15,7 +15,7 @@ use crate::assumption::Assumptions;
 use crate::case::Case;
 use crate::oracle::{Builder, Handover, Judge, JudgeConfig, Tracer, V8Use};
 use crate::process::{Channel, Reply, Server, own_worker};
-use crate::reduce::{Answer, reduce_until};
+use crate::reduce::{Answer, Effort, reduce_until};
 use crate::verdict::{Failure, FailureKind, Oracle};
 
 pub const REDUCER_ROLE: &str = "reduce";
@@ -49,7 +49,7 @@ struct Question {
 
 #[derive(Serialize, Deserialize)]
 enum Request {
-    Start(Box<Case>, Question),
+    Start(Box<Case>, Effort, Question),
     Answer(Answer),
 }
 
@@ -84,11 +84,12 @@ impl Reducer {
     pub fn run(
         &self,
         start: &Case,
+        effort: Effort,
         mut judge: impl FnMut(usize, Option<Case>) -> Result<Answer>,
     ) -> Result<bool> {
         let Ok(mut worker) = self.worker.0.try_borrow_mut() else { return Ok(false) };
         let config = self.question.config;
-        let mut request = Request::Start(Box::new(start.clone()), self.question);
+        let mut request = Request::Start(Box::new(start.clone()), effort, self.question);
         loop {
             let (cost, failing) = match worker.ask(&request, 4 * config.timeout)? {
                 Reply::Answer(Report::Paused(cost, failing)) => (cost, failing),
@@ -109,7 +110,8 @@ impl Reducer {
 pub fn serve_reductions(mut builder: Builder, mut judge: Judge) -> Result<()> {
     let mut channel = Channel::open()?;
     while let Some(request) = channel.receive()? {
-        let Request::Start(start, Question { oracle, config, also_assumed }) = request else {
+        let Request::Start(start, effort, Question { oracle, config, also_assumed }) = request
+        else {
             channel.send(&Report::Lost)?;
             continue;
         };
@@ -133,7 +135,7 @@ pub fn serve_reductions(mut builder: Builder, mut judge: Judge) -> Result<()> {
                 Answer::Stop
             })
         };
-        reduce_until(&start.source, start.goal, &mut |text| {
+        reduce_until(&start.source, start.goal, effort, &mut |text| {
             attempt(text).unwrap_or_else(|error| {
                 outcome = Err(error);
                 Answer::Stop

@@ -11,7 +11,7 @@ use super::compare::{Change, Compared, Comparer};
 use crate::case::{Case, Options};
 use crate::corpus::{Snippet, Test, UNEDITED_ROUNDS};
 use crate::minifier::Branch;
-use crate::reduce::{Answer, reduce_until};
+use crate::reduce::{Answer, Effort, reduce_until};
 use crate::syntax::{self, Flag, Node, Outline};
 use crate::triage::Triager;
 
@@ -125,7 +125,7 @@ impl Comparer<'_> {
                 }
             }
         };
-        let cut = reduce_until(&case.source, case.goal, &mut keeps);
+        let cut = reduce_until(&case.source, case.goal, Effort::Full, &mut keeps);
         let text = with_open_operands(case.with_source(&cut), |text| keeps(text) == Answer::Keep);
         error.map_or(Ok(()), Err)?;
         if let Some(snippet) = Snippet::new(&text, &case.options, triager.plan.avoided()) {
