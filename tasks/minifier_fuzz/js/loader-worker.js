@@ -80,10 +80,11 @@ function restore() {
  * @returns {Promise<string | undefined>} Why the graph is invalid, if it is.
  */
 async function link(files) {
-  const modules = files.filter((file) => !file.endsWith(".json")).map((file) => pathToFileURL(file).href);
+  const request = (/** @type {string} */ file) => `import "${pathToFileURL(file).href}"${file.endsWith(".json") ? ' with { type: "json" }' : ""};`;
+  const requests = files.filter((file) => path.basename(file) !== "package.json").map(request);
   try {
     for (const file of files.filter((it) => it.endsWith(".cjs"))) vm.compileFunction(fs.readFileSync(file, "utf8"), ["exports", "require", "module"]);
-    await import(inline([inline(`throw "${STOP}"`), ...modules].map((url) => `import "${url}";`).join("")));
+    await import(inline(`import "${inline(`throw "${STOP}"`)}";${requests.join("")}`));
   } catch (/** @type {any} */ error) {
     if (error !== STOP) return String(error?.message);
   }

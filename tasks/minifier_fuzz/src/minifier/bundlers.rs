@@ -130,13 +130,39 @@ impl Family {
             ),
             _ => unreachable!("{self} is a minifier"),
         };
-        Row {
-            packages,
-            repository,
-            dialect: Dialect::Bundler,
-            assumes: ANY | assumes,
-            switches,
-            extras: &[],
+        let (assumes, extras) = (ANY | assumes, self.bundler_extras());
+        Row { packages, repository, dialect: Dialect::Bundler, assumes, switches, extras }
+    }
+
+    /// Each takes the bundler down another path. Rollup's `inlineDynamicImports` is not here,
+    /// as it is documented to run a module early.
+    fn bundler_extras(self) -> &'static [&'static str] {
+        match self {
+            Self::RolldownBundler => &[
+                r#"{"output":{"inlineDynamicImports":true}}"#,
+                r#"{"output":{"strictExecutionOrder":true}}"#,
+                r#"{"output":{"keepNames":true}}"#,
+                r#"{"output":{"topLevelVar":true}}"#,
+                r#"{"optimization":{"inlineConst":true}}"#,
+                r#"{"treeshake":false}"#,
+            ],
+            Self::Rollup => &[
+                r#"{"output":{"preserveModules":true,"entryFileNames":"[name].mjs"}}"#,
+                r#"{"output":{"compact":true}}"#,
+                r#"{"output":{"generatedCode":"es2015"}}"#,
+                r#"{"output":{"hoistTransitiveImports":false}}"#,
+                r#"{"treeshake":false}"#,
+            ],
+            Self::EsbuildBundler => {
+                &[r#"{"splitting":false}"#, r#"{"keepNames":true}"#, r#"{"treeShaking":false}"#]
+            }
+            Self::BunBundler => &[r#"{"splitting":false}"#],
+            _ => &[
+                r#"{"mode":"development","devtool":false}"#,
+                r#"{"optimization":{"concatenateModules":false}}"#,
+                r#"{"optimization":{"mangleExports":"size"}}"#,
+                r#"{"module":{"parser":{"javascript":{"dynamicImportMode":"eager"}}}}"#,
+            ],
         }
     }
 

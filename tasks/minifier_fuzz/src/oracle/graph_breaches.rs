@@ -23,6 +23,8 @@ const LIBERTIES: &[(Assumption, Liberty)] = &[
 ];
 const ENGINE_ERRORS: &[&str] =
     &["<TypeError", "<RangeError", "<ReferenceError", "<SyntaxError", "<URIError"];
+/// How a trace shows that Node refused to load something, which a bundler may well load.
+const LOADER_ERROR: &str = "{code: \"ERR_";
 /// How a trace shows a real namespace.
 const NAMESPACE: &str = "Symbol(Symbol.toStringTag): \"Module\"";
 
@@ -140,6 +142,7 @@ impl Judge {
 
         let thrown = trace(&linked.with_catches_logged())?;
         note(UnusedCodeDoesNotThrow, ENGINE_ERRORS.iter().any(|it| thrown.contains(it)));
+        note(LoaderUnseen, thrown.contains(LOADER_ERROR));
         let has_cycle = linked.modules().any(|(name, _)| linked.reached_from(name).contains(&name));
         note(NoTdzViolation, has_cycle && thrown.contains("<ReferenceError"));
 

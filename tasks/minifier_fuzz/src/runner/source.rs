@@ -45,7 +45,10 @@ impl Source {
                 let settings = plan.generator(*mode);
                 // A grammar that gives no program is refused at once.
                 generator.case(0, &settings)?;
-                Self::Generated(generator, settings, (!plan.pinned).then_some(plan.family))
+                // A bundler takes none of the common options, but it has its own to draw.
+                let varies =
+                    !plan.pinned || plan.family.is_bundler() && plan.options.native.is_none();
+                Self::Generated(generator, settings, varies.then_some(plan.family))
             }
             Origin::Splice(path) => Self::Spliced(Splicer::new(
                 read_corpus(path, &plan.options, true)?,

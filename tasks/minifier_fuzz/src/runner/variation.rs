@@ -12,9 +12,16 @@ use crate::syntax::edition;
 
 /// Keeps these draws apart from those that wrote the program.
 const STREAM: u64 = 0x6f70_7469_6f6e_7321;
+const BUNDLER_EXTRA_PERCENT: u64 = 35;
 
 /// Gives about a quarter of the cases that drew the default options a build tool's, or one option.
 pub fn vary(mut case: Case, seed: u64, family: Family) -> Case {
+    let mut random = Pcg64Mcg::seed_from_u64(seed ^ STREAM);
+    if family.is_bundler() {
+        let has_extra = random.next_u64() % 100 < BUNDLER_EXTRA_PERCENT;
+        let choices = if has_extra { family.with_one_on(&case.options) } else { Vec::new() };
+        return with_any(case, choices, &mut random);
+    }
     // Lowering syntax is not minifying, so it is tested only when the user names a target.
     let needs_lowering = |target: &mut u16| {
         family.lowers_syntax() && edition(&case.source, case.goal).is_ok_and(|it| it.0 > *target)
@@ -24,8 +31,7 @@ pub fn vary(mut case: Case, seed: u64, family: Family) -> Case {
     if *options != (Options { mangle: options.mangle, ..Options::default() }) {
         return case;
     }
-    let mut random = Pcg64Mcg::seed_from_u64(seed ^ STREAM);
-    let mut choices = match random.next_u64() % 100 {
+    let choices = match random.next_u64() % 100 {
         0..12 => Preset::iter()
             .filter(|preset| preset.families().contains(&family))
             .map(|preset| preset.apply(options))
@@ -39,6 +45,10 @@ pub fn vary(mut case: Case, seed: u64, family: Family) -> Case {
         }
         _ => Vec::new(),
     };
+    with_any(case, choices, &mut random)
+}
+
+fn with_any(mut case: Case, mut choices: Vec<Options>, random: &mut Pcg64Mcg) -> Case {
     if !choices.is_empty() {
         case.options = choices.swap_remove((random.next_u64() % choices.len() as u64) as usize);
     }
@@ -62,6 +72,8 @@ mod tests {
         }
         assert!(swc.iter().all(|it| !it.contains("chrome") && !it.contains("mangle")));
         assert!(drawn(Family::Cmd, Goal::Module).is_empty());
+        let esbuild = drawn(Family::EsbuildBundler, Goal::Graph);
+        assert!(esbuild.contains(&r#"{"splitting":false}"#.to_owned()) && esbuild.len() < 1000);
     }
 
     #[test]

@@ -32,6 +32,7 @@ pub fn built_in() -> Vec<GrammarFile> {
         object_identity compiled_idioms inlining literals modules near_misses objects patterns
         expression_positions printing proposals write_only_objects references shadowing
         shared_variables enclosing_function probe_lists near_duplicates top_level values
+        whole_graphs
     );
     files.map(|(name, text)| GrammarFile { name: name.to_owned(), text: text.to_owned() }).into()
 }

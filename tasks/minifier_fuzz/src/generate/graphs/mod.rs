@@ -7,6 +7,7 @@ mod exports;
 mod imports;
 mod names;
 mod uses;
+mod whole;
 
 use serde_json::json;
 
@@ -21,6 +22,8 @@ use crate::syntax::{Flag, Linked, NodeKind, Outline, may_have_effects, spliced};
 
 /// How often a fragment is drawn before the module does without it.
 const DRAWS: usize = 12;
+/// The share of graphs that the grammar writes whole.
+const WHOLE_PERCENT: usize = 40;
 
 /// What an export or a variable holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -96,20 +99,25 @@ struct Builder<'a, 'g> {
 }
 
 pub fn write(writer: &mut Writer) -> Goal {
-    let style = Style::draw(writer);
     writer.places |= Place::Program;
+    let is_whole = writer.random.percent(WHOLE_PERCENT);
+    let mut graph = if is_whole { whole::write(writer) } else { module_by_module(writer) };
+    if writer.random.percent(20) {
+        graph.files.extend(manifest(&graph));
+    }
+    writer.text = graph.to_string();
+    Goal::Graph
+}
+
+fn module_by_module(writer: &mut Writer) -> Graph {
+    let style = Style::draw(writer);
     let (modules, files, draft, owed) = Default::default();
     let mut builder = Builder { writer, style, modules, files, draft, owed, reads_this: false };
     for _ in 0..builder.style.is_commonjs.len() {
         builder.add_module();
     }
     builder.files.reverse();
-    let mut graph = Graph { files: builder.files };
-    if writer.random.percent(20) {
-        graph.files.extend(manifest(&graph));
-    }
-    writer.text = graph.to_string();
-    Goal::Graph
+    Graph { files: builder.files }
 }
 
 /// A true `sideEffects` field.
@@ -223,8 +231,8 @@ impl Builder<'_, '_> {
         if self.writer.needs_spy && text.contains("p(") {
             text.insert_str(0, SPY);
         }
-        let text = self.rename(&text);
-        self.files.push(File::new(&self.draft.module.file, text));
+        let file = File::new(&self.draft.module.file, text);
+        self.files.push(names::with_pooled_names(file, &mut self.writer.random));
         self.modules.push(std::mem::take(&mut self.draft.module));
     }
 

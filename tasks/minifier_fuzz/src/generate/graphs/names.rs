@@ -3,8 +3,9 @@
 
 use super::Builder;
 use crate::case::Goal;
-use crate::generate::renaming;
+use crate::generate::{Random, renaming};
 use crate::syntax::Outline;
+use crate::syntax::graph::File;
 
 /// With their weights. `then` would make a namespace a promise.
 const KEYS: &[(usize, &str)] = &[
@@ -72,32 +73,29 @@ impl Builder<'_, '_> {
             false => key.to_owned(),
         }
     }
+}
 
-    /// `text` with its variables named from a pool.
-    pub(super) fn rename(&mut self, text: &str) -> String {
-        let is_commonjs = self.draft.module.is_commonjs;
-        let Ok(outline) =
-            Outline::parse(text, if is_commonjs { Goal::CommonJs } else { Goal::Module })
-        else {
-            return text.to_owned();
-        };
-        let stems = Vec::from_iter(
-            text.split("'./").skip(1).chain([&*self.draft.module.file]).map(|it| &it[..1]),
-        );
-        let random = &mut self.writer.random;
-        let is_inventive = random.percent(if is_commonjs { 60 } else { 35 });
-        let mut draw = || {
-            let loader = usize::from(!is_commonjs);
-            let names = random.weighted(&[
-                (14, COMMON),
-                (2, GLOBALS),
-                (loader, OF_LOADER),
-                (if is_inventive { 40 } else { 0 }, INVENTED),
-            ]);
-            random.pick(names).replace('#', random.pick(&stems))
-        };
-        let pool = Vec::from_iter((0..10).map(|_| draw()));
-        let keeps_keys = random.percent(65);
-        renaming::variables_from(&outline, &pool, |key| keeps_keys && is_variable_name(key))
-    }
+/// `file` with its variables named from a pool.
+pub fn with_pooled_names(file: File, random: &mut Random) -> File {
+    let Some(outline) = file.goal().and_then(|goal| Outline::parse(&file.text, goal).ok()) else {
+        return file;
+    };
+    let is_commonjs = outline.goal() == Goal::CommonJs;
+    let stems =
+        Vec::from_iter(file.text.split("'./").skip(1).chain([&*file.name]).map(|it| &it[..1]));
+    let is_inventive = random.percent(if is_commonjs { 60 } else { 35 });
+    let mut draw = || {
+        let loader = usize::from(!is_commonjs);
+        let names = random.weighted(&[
+            (14, COMMON),
+            (2, GLOBALS),
+            (loader, OF_LOADER),
+            (if is_inventive { 40 } else { 0 }, INVENTED),
+        ]);
+        random.pick(names).replace('#', random.pick(&stems))
+    };
+    let pool = Vec::from_iter((0..10).map(|_| draw()));
+    let keeps_keys = random.percent(65);
+    let keeps = |key: &str| keeps_keys && is_variable_name(key);
+    File::new(&file.name, renaming::variables_from(&outline, &pool, keeps))
 }
