@@ -31,7 +31,9 @@ await serveMinifier(async () => {
     });
     try {
       const { output } = await bundle.generate({ format: "esm", minify: "dce-only" });
-      return isForBundling ? output[0].code : undefined;
+      // It takes a module that only mentions `module` or `exports` for CommonJS, which oxc does not.
+      const isWrapped = output[0].code.includes("require_input") && !source.includes("require_input");
+      return isForBundling && !isWrapped ? output[0].code : undefined;
     } catch (/** @type {any} */ error) {
       if (error.errors?.some((/** @type {any} */ it) => NOT_FOR_BUNDLING.includes(it.code))) return undefined;
       // The first line has the message, in colour, and the rest quotes the input.

@@ -34,7 +34,8 @@ const ANY: Assumptions = enum_set!(
         | NoConstAssignment
         | EsModuleFlagUnseen
 );
-const ESBUILD: Assumptions = enum_set!(NoTdzViolation | ChunkOrderUnseen | NamespaceThisUnused);
+const ESBUILD: Assumptions =
+    enum_set!(NoTdzViolation | ChunkOrderUnseen | NamespaceThisUnused | HostGlobalsExist);
 const WEBPACK: Assumptions = enum_set!(NoTdzViolation | NoMissingExports | EntryExportsUnused);
 const WEBPACK_SWITCHES: &str = "optimization.concatenateModules optimization.usedExports optimization.providedExports \
     optimization.sideEffects optimization.innerGraph optimization.mangleExports optimization.minimize";

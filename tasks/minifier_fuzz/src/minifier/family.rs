@@ -77,9 +77,10 @@ const TERSER_ASSUMES: Assumptions = enum_set!(
         | OnlyStandardDirectives
 );
 /// esbuild refuses an assignment to a constant on purpose, with a message that says so. It cannot
-/// be told that a file is a script, so a top-level `await` is the operator.
+/// be told that a file is a script, so a top-level `await` is the operator. It has a list of the
+/// globals of browsers.
 const ESBUILD_ASSUMES: Assumptions =
-    enum_set!(NoTdzViolation | NoConstAssignment | AwaitIsReserved);
+    enum_set!(NoTdzViolation | NoConstAssignment | AwaitIsReserved | HostGlobalsExist);
 const TERSER_SWITCHES: &str = "arrows booleans collapse_vars comparisons conditionals dead_code \
     directives drop_debugger evaluate hoist_props if_return inline join_vars loops negate_iife \
     properties reduce_funcs reduce_vars sequences side_effects switches typeofs unused pure_getters";
@@ -215,7 +216,8 @@ impl Family {
                 )],
                 repository: "webpack/webpack",
                 dialect: Dialect::Webpack,
-                assumes: TERSER_ASSUMES,
+                // It has a list of the globals of browsers and Node, whose reads it drops.
+                assumes: TERSER_ASSUMES | HostGlobalsExist,
                 switches: &[TERSER_SWITCHES, "computed_props lhs_constants"],
                 extras: TERSER_EXTRAS,
             },

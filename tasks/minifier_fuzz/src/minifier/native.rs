@@ -250,7 +250,7 @@ mod tests {
         let options = json!({"mangleProps": "_$", "define": {"a.b": "\"); x(\""}});
         assert_eq!(
             as_javascript(&options),
-            r#"{ define: { "a.b": "\"); x(\"" }, mangleProps: RegExp("_$") }"#
+            r#"{ mangleProps: RegExp("_$"), define: { "a.b": "\"); x(\"" } }"#
         );
     }
 }

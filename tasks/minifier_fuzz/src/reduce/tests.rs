@@ -48,19 +48,16 @@ fn is_logged_delete(node: Node) -> bool {
 
 #[test]
 fn supplied_globals_and_constant_keys_lose_their_spelling() {
-    let adds_bigint = |text: &str| text.contains("0n") && text.contains("\n+");
-    let mut has_plus =
-        has(|it| it.word() == "+" && it.children().all(|it| it.kind().is_variable()));
     let given = "globalThis.given = 0n;\n+given;";
-    assert_eq!(
-        reduce_script(given, |it| it.contains("= 0n") && has_plus(it)),
-        "var a = 0n;\n+a;\n"
-    );
-    let stays_global = |it: &str| {
-        let name = it.strip_prefix("globalThis.").and_then(|it| it.split_once(" = 0n"));
-        name.is_some_and(|(name, _)| adds_bigint(it) && it.contains(&format!("+{name};")))
+    let converts = |starts: &'static [&str]| {
+        move |text: &str| {
+            let mut rests = starts.iter().filter_map(|it| text.strip_prefix(it));
+            let name = rests.find_map(|it| it.split_once(" = 0n"));
+            name.is_some_and(|(name, _)| text.contains(&format!("+{name};")))
+        }
     };
-    assert_eq!(reduce_script(given, stays_global), "globalThis.p = 0n;\n+p;\n");
+    assert_eq!(reduce_script(given, converts(&["globalThis.", "var "])), "var a = 0n;\n+a;\n");
+    assert_eq!(reduce_script(given, converts(&["globalThis."])), "globalThis.p = 0n;\n+p;\n");
 
     let reads_its_key = has(|member| {
         let key = |owner: Node| owner.child(Role::Key).map(|it| it.text().to_owned());

@@ -115,6 +115,14 @@ fn rolldowns_bundler_keeps_its_own_helpers_inside_the_output() {
 
 #[test]
 #[ignore = "needs Node.js and npm"]
+fn oxc_is_not_blamed_when_rolldown_takes_a_module_for_commonjs() {
+    let sandbox = Sandbox::with(&[("a.mjs", "0 && (module.exports = 0); console.log(1);")]);
+    let summary = sandbox.json("check a.mjs --minifier rolldown@1.6.0 --options dce", 0);
+    assert_eq!(summary["equivalent"], 1);
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
 fn how_rolldowns_bundler_spells_a_value_is_no_captured_name() {
     let sandbox = Sandbox::with(&[("a.mjs", "function f() { return Infinity; } console.log(f);")]);
     let line = "check a.mjs --minifier rolldown@1.6.0 --options dce --mangle --invariants";

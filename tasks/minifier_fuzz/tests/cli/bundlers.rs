@@ -101,6 +101,8 @@ fn what_a_bundler_may_change_is_assumed() {
         ("import { y } from '../f.mjs'; console.log(y); import('../f.mjs');", "chunk-order-unseen"),
         ("console.log((await import('../a.mjs', {})).x);", "loader-unseen"),
         ("import { x } from '../a.mjs'; console.log(x);", ""),
+        ("console.log((await import('../g.json', { with: { type: 'json' } })).default);", ""),
+        ("console.log((await import('../g.json', { with: {} })).default);", "loader-unseen"),
     ];
     let sandbox = Sandbox::with(&[
         ("in/a.mjs", library),
@@ -108,6 +110,7 @@ fn what_a_bundler_may_change_is_assumed() {
         ("in/d.cjs", "import('./e.cjs').then((it) => console.log(typeof it.default));"),
         ("in/e.cjs", "exports.__esModule = true; exports.default = 1;"),
         ("in/f.mjs", "import './4/entry.mjs'; export let y = 1;"),
+        ("in/g.json", "[1]"),
         ("in/c.cjs", "module.exports = (function () { return typeof this; })();"),
     ]);
     for (at, (entry, _)) in cases.iter().enumerate() {

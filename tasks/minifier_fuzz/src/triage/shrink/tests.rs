@@ -111,9 +111,21 @@ fn a_large_program_is_failed_at_once_or_skipped_but_never_excused_unseen() {
     let mut signs = triager(loses_sign);
     failing(&mut signs, &format!("{library} console.log(-0);"), Options::default());
 
-    let text =
-        format!("console.log(`${{() => [{}]}}`);", format!("'{}',", "a".repeat(3000)).repeat(300));
-    let mut spaces = triager(|it| it.source.replace("=> [", "=>["));
-    let verdict = spaces.examine(Case::default().with_source(&text), "").unwrap().verdict;
+    let list = format!("'{}',", "a".repeat(3000)).repeat(300);
+    let text = format!("with ({{}}) console.log([{list}]);");
+    let mut withs = triager(|it| it.source.replace("with ({}) console.log([", "console.log([0, "));
+    let verdict = withs.examine(Case::default().with_source(&text), "").unwrap().verdict;
     assert!(matches!(verdict, Verdict::Skipped(Skip::Undecided, _)), "{verdict:?}");
+}
+
+#[test]
+fn the_text_of_a_function_excuses_only_what_it_explains() {
+    let mut triager = triager(|it| it.source.replace("=> [", "=>[").replace("-0", "0"));
+    let mut verdict =
+        |source| triager.examine(Case::default().with_source(source), "").unwrap().verdict;
+    assert_eq!(verdict("console.log(`${() => []}`);").reason(), "function-text-unused");
+    assert!(verdict("console.log(`${() => []}`, -0);").failure().is_some());
+    // The branch that fails would not run without the text.
+    let guarded = "if (`${() => []}`.includes('=>')) console.log(-0);";
+    assert!(verdict(guarded).failure().is_some());
 }
