@@ -202,7 +202,7 @@ impl Family {
                 )],
                 repository: "oven-sh/bun",
                 dialect: Dialect::Bun,
-                assumes: ESBUILD_ASSUMES,
+                assumes: ESBUILD_ASSUMES | FitsTarget,
                 switches: &["minify.syntax minify.identifiers minify.whitespace"],
                 extras: &[],
             },

@@ -74,6 +74,7 @@ fn written_breaches(linked: &Linked, failure: &Failure, among: Assumptions) -> B
         return breaches;
     }
     breaches.add(EsModuleFlagUnseen, linked.count_flagged_loads(), among);
+    breaches.add(LoaderUnseen, linked.count_json_loaded_both_ways(), among);
     let untrue = linked.declared_pure().into_iter().filter(|name| linked.leads_to_effects(name));
     breaches.add(TruthfulAnnotations, untrue.count(), among);
     let shows_namespace = |line: &&String| line.contains(NAMESPACE);

@@ -12,6 +12,8 @@ use crate::verdict::{Failure, FailureKind, Verdict};
 
 /// The first edition with asynchronous generators. Older code for them takes other ticks.
 const ALL_ASYNCHRONY: u16 = 2018;
+/// Bun rewrites `using` for browsers, with helpers that only its bundler supplies.
+const BUN_HELPERS: &str = "from\"bun:wrap\"";
 
 impl Judge {
     pub(super) fn option_breaches(
@@ -46,6 +48,7 @@ impl Judge {
             };
             breaches.add(Assumption::FitsTarget, usize::from(is_newer && cannot_keep), among);
         }
+        breaches.add(Assumption::FitsTarget, failure.minified.matches(BUN_HELPERS).count(), among);
         Ok(breaches)
     }
 

@@ -381,10 +381,13 @@ mod tests {
     fn json_keeps_only_what_matters_and_its_spelling() {
         let text = "import a from './a.json' with { type: 'json' };\n// ==> a.json <==\n\
             { \"x\": [1, { \"y\": -0.0, \"z\": 2 }], \"w\": \"a\" }\n";
-        let judge =
-            &mut |text: &str| if text.contains("-0.0") { Answer::Keep } else { Answer::Reject };
+        let judge = &mut |text: &str| {
+            if text.contains("\"y\": -0.0") { Answer::Keep } else { Answer::Reject }
+        };
         let graph = Graph::parse(&reduce(text, judge));
-        assert_eq!(graph.files[1].text, "{ \"x\": [{ \"y\": -0.0 }] }\n");
+        let json =
+            "import \"./a.json\" with { type: 'json' };\n// ==> a.json <==\n{ \"y\": -0.0 }\n";
+        assert_eq!(graph, Graph::parse(json));
     }
 
     #[test]

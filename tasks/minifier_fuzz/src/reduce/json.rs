@@ -7,7 +7,7 @@ use crate::case::Goal;
 use crate::syntax::graph::{File, Graph, MANIFEST};
 use crate::syntax::{Flag, Linked, Node, Outline, Role, requested};
 
-/// The graph with one part of a JSON file removed or made `0`, in every way, the largest first.
+/// The graph with one part of a JSON file kept alone, removed or made `0`, the largest part first.
 /// The manifest only loses the names of files that are gone, so that it stays true.
 pub fn with_less_json(linked: &Linked) -> Vec<Graph> {
     let graph = &linked.graph;
@@ -21,7 +21,9 @@ pub fn with_less_json(linked: &Linked) -> Vec<Graph> {
             let removal =
                 (node.role() == Role::Item && (is_data || is_stale)).then(|| Edit::remove(node));
             let zero = (node.is(Flag::Expression) && is_data).then(|| Edit::new(node.span(), "0"));
-            removal.into_iter().chain(zero)
+            let alone = (node.is(Flag::Expression) && is_data)
+                .then(|| Edit::new(1..wrapped.len() - 1, node.text()));
+            [alone, removal, zero].into_iter().flatten()
         };
         let inside = |edit| {
             let text = edit::apply(&wrapped, 0..wrapped.len(), vec![edit])?;

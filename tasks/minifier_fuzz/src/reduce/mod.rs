@@ -68,6 +68,7 @@ const STAGES: &[&[Pass]] = &[
         normalise::operator,
         normalise::expression,
         normalise::coercion,
+        normalise::passing_on,
         normalise::spread,
         normalise::key,
         normalise::computed_keys,

@@ -38,6 +38,16 @@ pub fn statement(search: &mut Search, node: Node) -> bool {
             node.children_in(Role::Statement).take(3).map(branch).collect()
         }
         NodeKind::Throw => vec![format!("return {};", part(Role::Value))],
+        // These are the ways to load a module for its effects alone.
+        NodeKind::Import => {
+            let source = node.child(Role::Source).map_or(node.end(), Node::start);
+            vec![format!("import {}", &node.outline().source()[source..node.end()])]
+        }
+        NodeKind::ExpressionStatement => {
+            let load = node.subtree().find(|it| it.kind() == NodeKind::ImportCall);
+            let specifier = load.and_then(|it| it.child(Role::Item));
+            specifier.map(|it| format!("import {};", it.text())).into_iter().collect()
+        }
         _ => return false,
     };
     search.replace(node, texts)
@@ -136,6 +146,14 @@ pub fn coercion(search: &mut Search, node: Node) -> bool {
     };
     let forms = |value: &String| [format!("!{value}"), format!("+{value}"), format!("{value} + 0")];
     is_open_expression(node) && search.replace(node, values.iter().take(2).flat_map(forms))
+}
+
+/// Of the many ways to pass a variable on as a value, keeps `(0, a)`.
+pub fn passing_on(search: &mut Search, node: Node) -> bool {
+    let is_used = is_open_expression(node) && node.wrapped().role() == Role::Object;
+    let variables = node.subtree().skip(1).filter(|it| is_used && it.kind() == NodeKind::Reference);
+    let declared = variables.filter(|it| !it.is_free()).take(2);
+    search.replace(node, declared.map(|it| format!("(0, {})", it.text())))
 }
 
 /// Writes out the items of a spread array.

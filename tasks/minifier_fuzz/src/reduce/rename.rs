@@ -121,8 +121,16 @@ fn rename_singly(search: &mut Search, groups: fn(&Outline) -> Vec<Group<'_>>) {
             (node.kind().is_variable() || node.binding().is_some()) && !group.contains(node)
         });
         let taken: FxHashSet<&str> = others.map(Node::word).collect();
-        let name = names(letters_for(group)).find(|name| !taken.contains(name.as_str()));
-        search.respell(rename(group, &name.unwrap_or_default()));
+        // A mangler may by chance hand out the first, which hides its bug.
+        for name in names(letters_for(group)).filter(|it| !taken.contains(it.as_str())).take(2) {
+            let in_evals = FxHashMap::from_iter([(group[0].word(), name.clone())]);
+            let edits = rename(group, &name);
+            if search.respell(edits.clone())
+                || search.respell([edits, rename_in_evals(&outline, &in_evals)].concat())
+            {
+                break;
+            }
+        }
     }
 }
 

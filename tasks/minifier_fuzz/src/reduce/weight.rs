@@ -65,6 +65,7 @@ fn own_weight(node: Node) -> u64 {
         Assignment => 40 + rank(node.word(), ASSIGNMENT_OPERATORS),
         Update => 60 + rank(node.word(), &["++"]) + u64::from(node.is(Flag::Prefix)),
         Conditional | New | TaggedTemplate | Template | Throw | While => 55,
+        Import => 40 + u64::from(node.text().contains("from")),
         If => 45,
         For | ForOf | DoWhile | Switch => 65,
         ForIn => 70,

@@ -195,6 +195,16 @@ impl Linked {
         self.nodes().filter(is_use).count()
     }
 
+    /// How many JSON files are both imported and required. Node gives both the same object, and
+    /// the specification lets other attributes give another.
+    pub fn count_json_loaded_both_ways(&self) -> usize {
+        let specifiers = self.modules().flat_map(|(_, it)| requests(it)).flatten();
+        let json = specifiers.filter(|it| it.word().ends_with(".json"));
+        let (required, imported): (Vec<_>, Vec<_>) =
+            json.partition(|it| it.parent().kind() == NodeKind::Call);
+        required.iter().filter(|it| imported.iter().any(|other| other.word() == it.word())).count()
+    }
+
     /// How many reads of a namespace may name something that it does not export.
     pub fn count_missing_exports(&self) -> usize {
         let is_missing = |node: Node| {

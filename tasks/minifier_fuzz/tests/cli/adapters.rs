@@ -107,6 +107,24 @@ fn rolldown_bun_and_webpack_pass_a_sound_program_and_fail_on_their_bugs() {
 
 #[test]
 #[ignore = "needs Node.js and npm"]
+fn what_a_tool_does_on_purpose_is_assumed() {
+    let sandbox = Sandbox::with(&[
+        ("host.js", "document;"),
+        ("using.mjs", "{ using a = { [Symbol.dispose]() {} }; }"),
+        ("tag.mjs", "function f() { console.log(1); } var a = /* @__PURE__ */ f``;"),
+    ]);
+    for (line, reason) in [
+        ("host.js --minifier esbuild@0.28.2", "host-globals-exist"),
+        ("using.mjs --minifier bun@1.5.0", "fits-target"),
+        ("tag.mjs --minifier swc@1.16.32", "truthful-annotations"),
+    ] {
+        let summary = sandbox.json(&format!("check {line}"), 0);
+        assert_eq!(column(&summary["results"], "reason"), [reason]);
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
 fn rolldowns_bundler_keeps_its_own_helpers_inside_the_output() {
     let sandbox = Sandbox::with(&[("a.mjs", "console.log(((a) => a.length)`</script`);")]);
     let summary = sandbox.json("check a.mjs --minifier rolldown@1.6.0 --options dce", 0);

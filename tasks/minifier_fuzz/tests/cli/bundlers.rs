@@ -103,6 +103,10 @@ fn what_a_bundler_may_change_is_assumed() {
         ("import { x } from '../a.mjs'; console.log(x);", ""),
         ("console.log((await import('../g.json', { with: { type: 'json' } })).default);", ""),
         ("console.log((await import('../g.json', { with: {} })).default);", "loader-unseen"),
+        (
+            "import '../h.cjs'; import g from '../g.json' with { type: 'json' }; console.log(g);",
+            "loader-unseen",
+        ),
     ];
     let sandbox = Sandbox::with(&[
         ("in/a.mjs", library),
@@ -111,6 +115,7 @@ fn what_a_bundler_may_change_is_assumed() {
         ("in/e.cjs", "exports.__esModule = true; exports.default = 1;"),
         ("in/f.mjs", "import './4/entry.mjs'; export let y = 1;"),
         ("in/g.json", "[1]"),
+        ("in/h.cjs", "require('./g.json').push(2);"),
         ("in/c.cjs", "module.exports = (function () { return typeof this; })();"),
     ]);
     for (at, (entry, _)) in cases.iter().enumerate() {

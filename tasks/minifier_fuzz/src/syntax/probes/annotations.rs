@@ -18,7 +18,9 @@ pub fn annotated(outline: &Outline) -> Vec<usize> {
                 .take_while(|it| {
                     it.start() == next.start() || it.parent().kind() == NodeKind::Parenthesized
                 })
-                .find(|it| matches!(it.kind(), NodeKind::Call | NodeKind::New)),
+                .find(|it| {
+                    matches!(it.kind(), NodeKind::Call | NodeKind::New | NodeKind::TaggedTemplate)
+                }),
             false => next.subtree().find(|it| it.kind().is_function()),
         };
         subject.map(Node::index)
