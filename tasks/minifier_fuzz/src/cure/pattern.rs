@@ -14,17 +14,23 @@ const SPARE_NODES: usize = 3;
 pub struct Pattern {
     /// Parents come first.
     parts: Vec<Part>,
-    /// Each edit, and the part that it is made at.
-    edits: Vec<(Edit, usize)>,
-    /// For each edit, its subject if it has one.
-    subjects: Vec<Option<String>>,
-    /// For each edit, the core around it and its part there, if that core is rare.
-    cores: Vec<Option<(Vec<Part>, usize)>>,
+    edits: Vec<Anchored>,
     is_rare: bool,
     size: usize,
     has_comments: bool,
     goal: Goal,
     options: Options,
+}
+
+/// An edit, and where in a form it is made.
+struct Anchored {
+    edit: Edit,
+    /// The number of its part.
+    anchor: usize,
+    /// See [`Edit::subject`].
+    subject: Option<String>,
+    /// The core around it and the number of its part there, if that core is rare.
+    core: Option<(Vec<Part>, usize)>,
 }
 
 /// How closely a place must resemble the form to be edited.
@@ -45,8 +51,6 @@ impl Pattern {
         let mut pattern = Self {
             parts: Vec::new(),
             edits: Vec::new(),
-            subjects: Vec::new(),
-            cores: Vec::new(),
             is_rare: form.rare,
             size: parsed.size(),
             has_comments: parsed.has_comments(),
@@ -60,12 +64,10 @@ impl Pattern {
         for ((edit, anchor), stored) in
             edits.into_iter().zip(&form.edits).filter_map(|it| Some((it.0?, it.1)))
         {
-            pattern.edits.push((edit, anchor));
             let node = parsed.nodes().find(|it| name_of(*it) == stored.at && edit.applies_to(*it));
-            pattern.subjects.push(node.and_then(|it| edit.subject(it)).map(str::to_owned));
-            pattern
-                .cores
-                .push(stored.has_rare_core.then(|| part::core(&pattern.parts, edit, anchor)));
+            let subject = node.and_then(|it| edit.subject(it)).map(str::to_owned);
+            let core = stored.has_rare_core.then(|| part::core(&pattern.parts, edit, anchor));
+            pattern.edits.push(Anchored { edit, anchor, subject, core });
         }
         pattern
     }
@@ -126,12 +128,12 @@ impl Pattern {
 
     /// Whether the edit of this number is about a value, which only reduction brings to light.
     pub fn is_of_a_value(&self, number: usize) -> bool {
-        self.edits[number].0.is_of_a_value()
+        self.edits[number].edit.is_of_a_value()
     }
 
     /// Whether the edit of this number needs no form.
     pub fn has_subject(&self, number: usize) -> bool {
-        self.subjects[number].is_some()
+        self.edits[number].subject.is_some()
     }
 
     /// A common form counts only in a program that is hardly more than the form.
@@ -172,15 +174,15 @@ impl Pattern {
 
     /// Where the edit of this number is to be made in `program`.
     pub fn sites<'a>(&'a self, program: &'a Parsed, number: usize, reach: Reach) -> Vec<Site> {
-        let (edit, mut anchor) = self.edits[number];
-        let (mut parts, subject) = (&self.parts, self.subjects[number].as_deref());
-        if reach == Reach::Core {
-            let Some(core) = &self.cores[number] else { return Vec::new() };
-            (parts, anchor) = (&core.0, core.1);
-        }
+        let &Anchored { edit, anchor, ref subject, ref core } = &self.edits[number];
+        let (parts, anchor) = match (reach, core) {
+            (Reach::Core, None) => return Vec::new(),
+            (Reach::Core, Some((parts, anchor))) => (parts, *anchor),
+            _ => (&self.parts, anchor),
+        };
         let (part, mut matcher) = (&parts[anchor], Matcher::new(parts, program));
         let mut is_like = |node: Node<'a>| match reach {
-            _ if subject.is_some() => edit.subject(node) == subject,
+            _ if subject.is_some() => edit.subject(node) == subject.as_deref(),
             Reach::Form | Reach::Core => part.fits(node) && matcher.completes(anchor, node),
             Reach::Role => {
                 let place = outermost(node);

@@ -1,6 +1,7 @@
 //! The stored and the carried findings of one minifier, and what a failure adds to them.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use anyhow::Result;
@@ -17,13 +18,16 @@ pub struct Catalogue<'a> {
     base: OnceLock<Option<MinifierSpec>>,
     /// By whether the finding is carried, and its id.
     candidates: Mutex<Candidates>,
+    /// Whether those were made with a copy that has switches at hand.
+    has_switches: AtomicBool,
 }
 
 type Candidates = BTreeMap<(bool, String), Vec<Arc<Candidate>>>;
 
 impl<'a> Catalogue<'a> {
     pub fn new(store: &'a Store, named_base: Option<&'a MinifierSpec>) -> Self {
-        Self { store, named_base, base: OnceLock::new(), candidates: Mutex::default() }
+        let (base, candidates, has_switches) = Default::default();
+        Self { store, named_base, base, candidates, has_switches }
     }
 
     /// Those of known findings come first, and carried ones last.
@@ -36,6 +40,9 @@ impl<'a> Catalogue<'a> {
     /// Other campaigns, and people, may add and remove findings at any time.
     fn read(&self, triager: &Triager) -> Result<MutexGuard<'_, Candidates>> {
         let mut all = self.candidates.lock().expect("no job panicked");
+        if triager.switches()?.is_some() && !self.has_switches.swap(true, Ordering::Relaxed) {
+            all.clear();
+        }
         let (ids, is_first) = (self.store.ids()?, all.is_empty());
         all.retain(|(is_carried, id), _| *is_carried || ids.contains(id));
         for key in ids.into_iter().map(|id| (false, id)) {

@@ -118,6 +118,8 @@ impl<'a> KnownBugs<'a> {
         let mut ids = Vec::new();
         if is_cured {
             met.extend(self.check_steps(triager, &mut treatment, witness)?);
+        } else if triager.gains_switches()? {
+            return self.account_for(triager, witness);
         } else {
             met.extend(treatment.steps.iter().map(|it| Arc::clone(&it.candidate)));
             let nearest = avoided.last().or(met.last()).map(|it| &**it);
@@ -283,6 +285,9 @@ impl<'a> KnownBugs<'a> {
         let seen = self.catalogue.candidates(triager)?;
         let mut witness = match self.find(triager, witness)? {
             Ok(candidate) => return Ok(candidate),
+            Err(witness) if triager.gains_switches()? => {
+                return self.find_or_store(triager, *witness);
+            }
             Err(diagnosed) => *diagnosed,
         };
         // The whole graph may have had several chunks, and what is left of it only one.

@@ -193,7 +193,8 @@ impl Family {
                 ],
                 extras: TERSER_EXTRAS,
             },
-            // It lists no assumptions. It is a port of esbuild, and refuses the same programs.
+            // It lists no assumptions. It is a port of esbuild, and refuses the same programs. Any
+            // file that mentions `module` is CommonJS to it.
             Self::Bun => Row {
                 packages: &[package!(
                     "bun",
@@ -202,7 +203,7 @@ impl Family {
                 )],
                 repository: "oven-sh/bun",
                 dialect: Dialect::Bun,
-                assumes: ESBUILD_ASSUMES | FitsTarget,
+                assumes: ESBUILD_ASSUMES | FitsTarget | LoaderUnseen,
                 switches: &["minify.syntax minify.identifiers minify.whitespace"],
                 extras: &[],
             },

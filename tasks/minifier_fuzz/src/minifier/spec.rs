@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use semver::Version;
@@ -13,7 +13,13 @@ use super::install::{self, install, latest};
 use super::remote::{Adapted, Remote};
 use super::{Embedded, Family, Minifier, NpmPackage, SwitchedCopy, rolldown, stamp};
 use crate::process::Node;
+use crate::progress::announce;
 use crate::verdict::{BadInput, bad_input};
+
+/// Set, it keeps [`MinifierSpec::build_switches`] from running cargo.
+const NO_BUILD: &str = "MINIFIER_FUZZ_NO_BUILD";
+/// The crates of the embedded oxc with switches, once a run has needed them.
+static EMBEDDED_SWITCHES: OnceLock<Option<Arc<SourceBuild>>> = OnceLock::new();
 
 #[derive(Debug, Clone)]
 pub struct MinifierSpec {
@@ -154,8 +160,28 @@ impl MinifierSpec {
                 SwitchedCopy::of_package(self.family, package, folder)
             }
             Origin::Source { build, .. } => build.switched_copy(),
-            Origin::Embedded | Origin::Command { .. } => Ok(None),
+            Origin::Embedded => match EMBEDDED_SWITCHES.get() {
+                Some(Some(build)) => build.switched_copy(),
+                _ => Ok(None),
+            },
+            Origin::Command { .. } => Ok(None),
         }
+    }
+
+    /// Gives the embedded oxc a [`Self::switched_copy`], and says whether it now has one. That
+    /// takes cargo and, the first time, a minute or two, so it waits until it is needed.
+    pub fn build_switches(&self) -> bool {
+        let build = || {
+            announce("A failure looks new. A copy of oxc with switches will tell whether it is.");
+            let built = SourceBuild::for_switches(Embedded::VERSION);
+            let warn = |error: &anyhow::Error| {
+                announce(&format!("A known bug in another form may count as new: {error}"));
+            };
+            built.inspect_err(warn).ok().map(Arc::new)
+        };
+        self.is_embedded()
+            && std::env::var_os(NO_BUILD).is_none()
+            && EMBEDDED_SWITCHES.get_or_init(build).is_some()
     }
 
     /// The minifier in the same build as this bundler.

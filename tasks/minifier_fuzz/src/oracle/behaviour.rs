@@ -168,8 +168,10 @@ impl Judge {
             (Verdict::Failed(_), Verdict::Equivalent) if !unreliable() => {
                 Skip::EnginesDisagree.into()
             }
-            (Verdict::Equivalent, Verdict::Failed(_))
-                if syntax::v8_is_unreliable(&case.source, case.goal) =>
+            (Verdict::Equivalent, Verdict::Failed(failure))
+                if [&case.source, &failure.minified]
+                    .iter()
+                    .any(|it| syntax::v8_is_unreliable(it, case.goal)) =>
             {
                 Skip::EnginesDisagree.into()
             }

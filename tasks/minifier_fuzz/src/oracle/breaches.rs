@@ -69,6 +69,15 @@ impl Judge {
             let count = syntax::count_await_names(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::AwaitIsReserved, count, among);
         }
+        if among.contains(Assumption::LoaderUnseen)
+            && matches!(case.goal, Goal::Script | Goal::Module)
+        {
+            let mut names = syntax::free_names(&case.source, case.goal).unwrap_or_default();
+            names.extend(syntax::global_names(&case.source, case.goal));
+            let count =
+                ["module", "exports", "require"].iter().filter(|it| names.contains(**it)).count();
+            breaches.add(Assumption::LoaderUnseen, count, among);
+        }
         if !failure.kind.is_behaviour() {
             return Ok(Ok(breaches));
         }

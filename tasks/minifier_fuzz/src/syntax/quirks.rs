@@ -1,10 +1,12 @@
 //! Syntax that an engine is known to run wrongly.
 
+use std::collections::BTreeSet;
+
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_syntax::scope::ScopeFlags;
 
-use super::outline::{NodeKind, Outline};
+use super::outline::{Node, NodeKind, Outline, Role};
 use super::parse::with_tree;
 use crate::case::Goal;
 
@@ -20,11 +22,18 @@ pub fn quickjs_is_unreliable(source: &str, goal: Goal) -> bool {
     .unwrap_or(false)
 }
 
-/// Whether V8's word on `source` is worth nothing without QuickJS's: it takes `eval(...list)` for
-/// an indirect call.
+/// Whether V8's word on `source` is worth nothing without QuickJS's. It takes `eval(...list)` for
+/// an indirect call, and after a spread it moves a repeated key to its later place.
 pub fn v8_is_unreliable(source: &str, goal: Goal) -> bool {
+    let repeats_a_key = |object: Node| {
+        let mut seen = BTreeSet::new();
+        let mut keys = object.children().filter_map(|it| it.child(Role::Key));
+        object.kind() == NodeKind::Object && !keys.all(|key| seen.insert(key.word()))
+    };
     Outline::parse(source, goal).is_ok_and(|outline| {
-        outline.nodes().any(|it| it.kind() == NodeKind::Spread && it.parent().is_direct_eval())
+        let mut owners =
+            outline.nodes().filter(|it| it.kind() == NodeKind::Spread).map(Node::parent);
+        owners.any(|it| it.is_direct_eval() || repeats_a_key(it))
     })
 }
 
@@ -314,6 +323,13 @@ impl<'a> Visit<'a> for Quirks {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_what_v8_gets_wrong_is_unreliable() {
+        let sources =
+            ["eval(...a)", "({ ...0, a: 0, b: 0, 'a': 0 })", "({ a, b, a }), ({ ...a, b })"];
+        assert_eq!(sources.map(|it| v8_is_unreliable(it, Goal::Script)), [true, true, false]);
+    }
 
     #[test]
     fn only_what_quickjs_gets_wrong_is_unreliable() {

@@ -24,9 +24,22 @@ impl Triager {
         let name = &self.plan.minifier;
         if !self.switches.borrow().contains_key(name) {
             let started = Switches::start(&self.minifier, self.plan.timeout)?;
+            // The embedded oxc may get its copy later.
+            if started.is_none() && self.minifier.is_embedded() {
+                return Ok(None);
+            }
             self.switches.borrow_mut().insert(name.clone(), started);
         }
         Ok(self.switches.borrow()[name].clone())
+    }
+
+    /// Whether [`Self::switches`] gave no copy and now gives one. Only a campaign meets a known bug
+    /// in enough forms to be worth the wait.
+    pub fn gains_switches(&self) -> Result<bool> {
+        Ok(self.plan.has_seeds()
+            && self.switches()?.is_none()
+            && self.minifier.build_switches()
+            && self.switches()?.is_some())
     }
 
     /// This minifier with `branches` forced. What it builds only explains a verdict.

@@ -110,11 +110,13 @@ fn rolldown_bun_and_webpack_pass_a_sound_program_and_fail_on_their_bugs() {
 fn what_a_tool_does_on_purpose_is_assumed() {
     let sandbox = Sandbox::with(&[
         ("host.js", "document;"),
+        ("loader.js", "module;"),
         ("using.mjs", "{ using a = { [Symbol.dispose]() {} }; }"),
         ("tag.mjs", "function f() { console.log(1); } var a = /* @__PURE__ */ f``;"),
     ]);
     for (line, reason) in [
         ("host.js --minifier esbuild@0.28.2", "host-globals-exist"),
+        ("loader.js --minifier bun@1.5.0", "loader-unseen"),
         ("using.mjs --minifier bun@1.5.0", "fits-target"),
         ("tag.mjs --minifier swc@1.16.32", "truthful-annotations"),
     ] {

@@ -77,6 +77,7 @@ impl Sandbox {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env("MINIFIER_FUZZ_NO_BUILD", "1");
         command
     }
 

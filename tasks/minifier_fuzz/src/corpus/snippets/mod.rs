@@ -82,7 +82,9 @@ pub struct Snippets {
 
 impl Snippets {
     pub fn read(root: &Path, settings: Settings) -> Result<Self> {
-        let tests = read_tests(root)?;
+        let mut tests = read_tests(root)?;
+        // A short run then sees some of every file, and not all of the first.
+        tests.sort_by_cached_key(|it| xxhash_rust::xxh3::xxh3_64(it.text.as_bytes()));
         if tests.is_empty() {
             return Err(bad_input!(
                 "{}: found no tests of oxc, esbuild, Terser, UglifyJS or SWC; give a checkout of one",

@@ -57,12 +57,18 @@ impl SourceBuild {
         } else {
             return Ok(None);
         };
-        Self::find_or_build(spec, crates).map(Some)
+        Self::find_or_build(spec, crates, true).map(Some)
     }
 
-    fn find_or_build(spec: &str, crates: Crates) -> Result<Self> {
+    /// Only the copy with switches of a release, which takes half the time.
+    pub fn for_switches(version: &str) -> Result<Self> {
+        let spec = format!("{CRATE_PREFIX}{version}");
+        Self::find_or_build(&spec, Crates::Registry(version.parse()?), false)
+    }
+
+    fn find_or_build(spec: &str, crates: Crates, minifies: bool) -> Result<Self> {
         let root = cache()?.join("oxc-source");
-        let home = root.join(crates.folder_name());
+        let home = root.join(crates.folder_name() + if minifies { "" } else { "-switches" });
         // A release never changes, so one that is built needs neither cargo nor the network.
         if let Crates::Registry(version) = &crates
             && let Some(build) = Self::open(&home.join(stamp(&version.to_string())))
@@ -94,7 +100,9 @@ impl SourceBuild {
         project.forget_changed_crates(&hashes)?;
         fs::create_dir_all(&folder)?;
         let keep = |worker: Worker, built| fs::copy(built, folder.join(worker.name()));
-        keep(Worker::Minify, project.build(Worker::Minify)?).with_context(cannot_write)?;
+        if minifies {
+            keep(Worker::Minify, project.build(Worker::Minify)?).with_context(cannot_write)?;
+        }
         let conditions = project.add_switches()?;
         match project.build(Worker::Switched) {
             Ok(built) => {
@@ -102,7 +110,7 @@ impl SourceBuild {
                 fs::write(folder.join(CONDITIONS), serde_json::to_vec(&conditions)?)?;
             }
             // oxc itself compiles, so it is a switch that does not fit.
-            Err(error) if error.is::<BadInput>() && !interrupted() => {
+            Err(error) if error.is::<BadInput>() && minifies && !interrupted() => {
                 announce(&format!("Findings will have no places: with switches, {error}"));
             }
             Err(error) => return Err(error),
