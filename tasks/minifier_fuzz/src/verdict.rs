@@ -212,6 +212,8 @@ pub enum Skip {
     LittleRan,
     #[strum(to_string = "its syntax is too new for the engines")]
     NewSyntax,
+    #[strum(to_string = "the minifier does not read syntax that is only proposed")]
+    ProposedSyntax,
     #[strum(to_string = "it differs on QuickJS, and its syntax needs a newer Node.js")]
     NeedsNewerNode,
     #[strum(to_string = "it differs, and draws too many random numbers or times to tell why")]
@@ -238,7 +240,10 @@ impl Skip {
     /// Whether the input is known to be one that the minifier should take.
     pub fn leaves_the_input_valid(self) -> bool {
         use Skip::*;
-        !matches!(self, InvalidInput | NewSyntax | UnsupportedOptions | EnginesDisagree)
+        !matches!(
+            self,
+            InvalidInput | NewSyntax | ProposedSyntax | UnsupportedOptions | EnginesDisagree
+        )
     }
 }
 

@@ -211,6 +211,7 @@ impl<'a> Summary<'a> {
             when(Remark::StatementsRun, &format!("of {} statements ran in the equivalent files that import or export", count(Remark::Statements))),
             when(Remark::Overturned, &format!("of the {} passes that V8 judged again failed there", count(Remark::Sampled))),
             when(Remark::NoTarget, "had a target that this minifier is not given, so none was checked"),
+            when(Remark::OtherDeclarations, "declared other names once mangled, so the mangling was not checked"),
             when(Remark::NoSourceMap, "came without a source map, so none was checked"),
             when(Remark::Resembling, "failures resemble a frequent finding, so they were not reduced or counted under any"),
             when(Remark::Unsaved, "more unreduced failures were not stored"),

@@ -36,6 +36,8 @@ pub enum Edit {
     Unpack,
     /// A `var` is declared at the start of its function, and only assigned where it was.
     Hoist,
+    /// A `let` or `const` of a `case` is declared around its `switch`, and only assigned there.
+    Enclose,
     /// A function in a block becomes a `var`.
     FunctionToVar,
     /// A function in a block becomes a `let` at the start of that block, or around its `switch`.
@@ -143,6 +145,9 @@ impl Edit {
             }
             Self::Hoist => {
                 kind == Declaration && node.word() == "var" && node.parent().kind() != Export
+            }
+            Self::Enclose => {
+                kind == Declaration && node.word() != "var" && node.parent().kind() == Case
             }
             Self::FunctionToVar | Self::Declare => {
                 let is_outer = matches!(node.parent().kind(), Program | FunctionBody);
@@ -255,10 +260,7 @@ impl Edit {
                 ]
             }
             Self::Hoist => {
-                let is_declared =
-                    |it: &Node| it.kind() == NodeKind::Binding && declarer(*it).parent() == node;
-                let names = Vec::from_iter(node.subtree().filter(is_declared).map(Node::text));
-                let (names, is_target) = (names.join(", "), node.role() == Role::Target);
+                let (names, is_target) = (declared_names(node), node.role() == Role::Target);
                 let mut changes = vec![insert(start_of_function(node), 2, format!("var {names};"))];
                 match node.children().next().filter(|it| it.child(Role::Value).is_some()) {
                     // Only with `var` may the variable of a for-in loop have an initialiser.
@@ -277,6 +279,13 @@ impl Edit {
                         if is_target { "" } else { "0," }.to_owned(),
                     )),
                 }
+                changes
+            }
+            Self::Enclose => {
+                let (switch, names) = (node.parent().parent(), declared_names(node));
+                let mut changes = around(switch, true, format!("{{let {names};"), "}");
+                changes
+                    .push(replace(node.start()..node.start() + node.word().len(), "0,".to_owned()));
                 changes
             }
             Self::Declare => {
@@ -316,6 +325,13 @@ impl Edit {
             }
         }
     }
+}
+
+/// Joined by commas.
+fn declared_names(declaration: Node) -> String {
+    let is_declared =
+        |it: &Node| it.kind() == NodeKind::Binding && declarer(*it).parent() == declaration;
+    Vec::from_iter(declaration.subtree().filter(is_declared).map(Node::text)).join(", ")
 }
 
 /// Whether only its value matters where it stands, so that a call which gives that value will do.

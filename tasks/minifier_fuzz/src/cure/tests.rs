@@ -58,6 +58,7 @@ fn a_bug_in_a_declaration_or_a_comment_has_an_edit() {
     for (bug, witness) in [
         (r"vara=1in", "for (var a = 1 in b) f(a);"),
         (r"case0:functionf", "switch (1) { case 0: function f() {} default: f(); }"),
+        (r"case0:let", "switch (1) { case 0: let a = 0; default: f(a); }"),
         (r"^try\{.*f", "try { function f() {} } catch {}"),
         (r"//!", "a = //! b\n1;"),
     ] {

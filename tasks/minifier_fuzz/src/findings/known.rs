@@ -1,5 +1,6 @@
 //! The one rule for what is known: the cures of stored findings make the whole program pass.
 
+use std::mem::take;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
@@ -16,6 +17,8 @@ use crate::verdict::{Failure, FailureKind, Skip, Verdict};
 
 /// A program that still fails after this many reductions is stored as it is.
 const MAX_ROUNDS: usize = 12;
+/// A larger program runs most stored conditions, and reducing it costs less than trying each.
+const REDUCED_FIRST_BYTES: usize = 1500;
 
 /// The findings of a store, as they stand on the one build that a run tests.
 pub struct KnownBugs<'a> {
@@ -84,7 +87,11 @@ impl<'a> KnownBugs<'a> {
         {
             return Ok(vec![self.catalogue.count_under(triager, same, witness)?]);
         }
-        treatment.apply_stored(triager, &candidates, false)?;
+        let mut is_put_off =
+            witness.input.source.len() > REDUCED_FIRST_BYTES && triager.switches()?.is_some();
+        if !is_put_off {
+            treatment.apply_stored(triager, &candidates, false)?;
+        }
 
         let (mut met, mut avoided) = (Vec::new(), Vec::<Arc<Candidate>>::new());
         let mut is_cured = false;
@@ -106,6 +113,7 @@ impl<'a> KnownBugs<'a> {
             let one = std::slice::from_ref(main);
             if treatment.apply_stored(triager, one, false)?
                 || treatment.apply_by_guess(triager, main)?
+                || take(&mut is_put_off) && treatment.apply_stored(triager, &candidates, false)?
             {
                 continue;
             }

@@ -172,7 +172,9 @@ impl Family {
             Dialect::Bun => goal == Goal::Module,
             _ => false,
         };
-        if needs_mark { format!("{source}\nexport {{}}") } else { source.to_owned() }
+        // Bun keeps each mark, so its own output would grow with another.
+        let is_marked = source.trim_end().ends_with("export{};");
+        if needs_mark && !is_marked { format!("{source}\nexport {{}}") } else { source.to_owned() }
     }
 }
 

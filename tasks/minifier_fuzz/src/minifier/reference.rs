@@ -124,6 +124,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_name_that_eval_could_declare_need_not_be_dropped() {
+        let native = Some(r#"{"compress":{"drop_console":true}}"#.to_owned());
+        let unsettled = |source| {
+            let case = Case {
+                options: Options { native: native.clone(), ..Options::default() },
+                ..Case::default()
+            };
+            Family::Webpack.reference(&case.with_source(source)).1
+        };
+        assert_eq!(unsettled("function f() { console.log(1); } f(eval(a));"), 1);
+        assert_eq!(unsettled("function f() { console.log(1); } () => eval(a);"), 0);
+    }
+
+    #[test]
     fn each_minifiers_own_spelling_is_obeyed() {
         use Family::*;
         let source = "x = [D, console.warn(1), console.log(2)];";

@@ -57,6 +57,10 @@ impl Judge {
             let count = syntax::count_with_statements(&case.source, case.goal).unwrap_or_default();
             breaches.add(Assumption::NoWithStatement, count, among);
         }
+        if failure.kind == FailureKind::NewFreeName {
+            let count = syntax::count_unreached_declarations(&case.source, case.goal);
+            breaches.add(Assumption::NoTdzViolation, count.unwrap_or_default(), among);
+        }
         if failure.kind == FailureKind::RejectedInput && case.goal != Goal::Graph {
             let count =
                 syntax::count_const_assignments(&case.source, case.goal).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::OracleInput;
+use super::{OracleInput, Remark};
 use crate::assumption::Assumption;
 use crate::case::{Compress, Options};
 use crate::minifier::Family;
@@ -10,7 +10,7 @@ use crate::process::{Phase, measure};
 use crate::syntax::{self, Visibility};
 use crate::verdict::{Failure, FailureKind};
 
-pub(super) fn check(input: &OracleInput) -> Result<Option<Failure>> {
+pub(super) fn check(input: &mut OracleInput) -> Result<Option<Failure>> {
     let case = input.case;
     // Mangled properties are other properties, and native options may switch mangling back on.
     if !case.options.mangle || case.options.mangle_properties {
@@ -35,6 +35,14 @@ pub(super) fn check(input: &OracleInput) -> Result<Option<Failure>> {
         (Err(failure), _) | (_, Err(failure)) => return Ok(Some(failure)),
     };
     let mangled = mangled.as_deref().unwrap_or(input.minified);
+    // Only when they mangle does Bun rewrite a block function or name a default export, and does
+    // webpack give a replaced function a name of its own.
+    let declarations = |text| syntax::count_declarations(text, case.goal);
+    let rewrites = matches!(input.builder.family, Family::Bun | Family::Webpack);
+    if rewrites && declarations(&unmangled) != declarations(mangled) {
+        input.remarks.count(Remark::OtherDeclarations);
+        return Ok(None);
+    }
 
     let private_top_level = input.builder.assumptions(case).contains(Assumption::PrivateTopLevel);
     let visibility = Visibility { function_names: false, private_top_level };

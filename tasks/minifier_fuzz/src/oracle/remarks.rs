@@ -22,6 +22,8 @@ pub enum Remark {
     SecondPassBytes,
     NoSourceMap,
     NoTarget,
+    /// The mangling check could not compare two outputs, as they declare other things.
+    OtherDeclarations,
     /// An equivalent case whose input ended with an exception.
     InputThrew,
     /// An equivalent case whose input logged nothing and left nothing behind.

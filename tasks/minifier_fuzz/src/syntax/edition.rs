@@ -19,6 +19,14 @@ pub fn edition(source: &str, goal: Goal) -> Result<(u16, &'static str), String> 
     Ok(needs.fold(ES5, |newest, need| if need.0 > newest.0 { need } else { newest }))
 }
 
+/// A construct of `source` that no edition has, if there is one. `using` is as good as adopted.
+pub fn proposal_in(source: &str, goal: Goal) -> Option<&'static str> {
+    let outline = Outline::parse(source, goal).ok()?;
+    let mut needs =
+        outline.nodes().filter(|it| it.kind() != NodeKind::Declaration).filter_map(need);
+    needs.find(|(year, _)| *year == NEXT).map(|(_, construct)| construct)
+}
+
 fn need(node: Node) -> Option<Need> {
     use NodeKind::*;
     let parent = node.parent().kind();

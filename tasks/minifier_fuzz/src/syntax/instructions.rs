@@ -74,9 +74,11 @@ fn dotted(node: Node<'_>) -> Option<(Node<'_>, String)> {
 /// Whether `with` or a direct `eval` might give the name at `node` another meaning.
 fn may_be_captured(node: Node) -> bool {
     let outermost = node.ancestors().filter(|it| it.kind().is_function()).last();
+    let reaches =
+        |call: Node| call.function().is_none() || outermost.is_none_or(|it| it.contains(call));
     node.ancestors().any(|it| it.kind() == NodeKind::With)
         || node.outline().source().contains("eval")
-            && outermost.unwrap_or(node.outline().root()).subtree().any(Node::is_direct_eval)
+            && node.outline().nodes().any(|it| it.is_direct_eval() && reaches(it))
 }
 
 /// Whether `node`, or a property reached through it, is assigned to or deleted.

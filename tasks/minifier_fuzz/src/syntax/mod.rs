@@ -31,7 +31,7 @@ pub use self::commonjs::{Found, commonjs_exports};
 pub use self::compile::compile;
 pub use self::conditions::{FoundCondition, add_switches};
 pub use self::counters::{Extent, Regions};
-pub use self::edition::edition;
+pub use self::edition::{edition, proposal_in};
 pub use self::edits::edit;
 pub use self::fingerprint::{FunctionPrint, Visibility, fingerprint};
 pub use self::function_diff::{FunctionChanges, compare_functions};
@@ -43,8 +43,9 @@ pub use self::linked::{
     requests,
 };
 pub use self::names::{
-    count_await_names, count_const_assignments, count_with_statements, declared_names, free_names,
-    global_names, property_names, rename_property, validate,
+    count_await_names, count_const_assignments, count_declarations, count_unreached_declarations,
+    count_with_statements, declared_names, free_names, global_names, property_names,
+    rename_property, validate,
 };
 pub use self::outline::{Flag, Node, NodeKind, Outline, Role};
 pub use self::parse::{dialect, grammar_error, is_module, source_type};

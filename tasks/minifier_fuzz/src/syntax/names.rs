@@ -76,6 +76,27 @@ pub fn count_with_statements(source: &str, goal: Goal) -> Result<usize, String> 
     })
 }
 
+/// How many names `source` declares, and how many function declarations a later one replaces.
+pub fn count_declarations(source: &str, goal: Goal) -> Result<[usize; 2], String> {
+    let outline = Outline::parse(source, goal)?;
+    let names = Vec::from_iter(outline.nodes().filter(|it| it.kind() == NodeKind::Binding));
+    let mut seen = BTreeSet::new();
+    let functions = names.iter().filter(|it| it.parent().kind() == NodeKind::FunctionDeclaration);
+    let replaced = functions.filter(|it| !seen.insert((it.parent().parent().index(), it.word())));
+    Ok([names.len(), replaced.count()])
+}
+
+/// How many `let`, `const` and `class` follow a jump, so that every use is in their dead zone.
+pub fn count_unreached_declarations(source: &str, goal: Goal) -> Result<usize, String> {
+    use NodeKind::*;
+    let is_unreached = |node: &Node| {
+        let mut earlier = node.parent().children().take_while(|it| it != node);
+        (node.kind() == ClassDeclaration || node.kind() == Declaration && node.word() != "var")
+            && earlier.any(|it| matches!(it.kind(), Break | Continue | Return | Throw))
+    };
+    Ok(Outline::parse(source, goal)?.nodes().filter(is_unreached).count())
+}
+
 /// How often `await` is a name outside any function body.
 pub fn count_await_names(source: &str, goal: Goal) -> Result<usize, String> {
     struct Count(usize);

@@ -12,6 +12,7 @@ use crate::corpus::standalone_forms;
 use crate::generate::Mode;
 use crate::minifier::{Family, MinifierSpec};
 use crate::oracle::{Builder, Chain, Judge, JudgeConfig, Remark, Remarks, V8Use};
+use crate::syntax;
 use crate::verdict::{Evidence, Failure, FailureKind, Oracle, Skip, Verdict};
 
 /// Gives V8 about five seconds for an output.
@@ -31,6 +32,7 @@ const CHECKS_BEFORE_BLAME: &[fn(&mut Triager, Failing) -> Result<Step>] = &[
     Triager::doubt_minifier_repeats,
     Triager::doubt_time_limit,
     Triager::doubt_input_repeats,
+    Triager::doubt_syntax_is_standard,
     Triager::doubt_options_work,
     Triager::prefer_standalone,
     Triager::doubt_assumptions_hold,
@@ -203,6 +205,17 @@ impl Triager {
             }
         }
         Ok(Continue(failing))
+    }
+
+    /// Only oxc promises to read decorators and the like.
+    fn doubt_syntax_is_standard(&mut self, failing: Failing) -> Result<Step> {
+        let is_refused = failing.failure.kind == FailureKind::RejectedInput;
+        let proposal = (is_refused && self.plan.family != Family::Oxc)
+            .then(|| syntax::proposal_in(&failing.case.source, failing.case.goal));
+        Ok(match proposal.flatten() {
+            Some(name) => Break(Verdict::Skipped(Skip::ProposedSyntax, name.to_owned())),
+            None => Continue(failing),
+        })
     }
 
     /// An old release may refuse or ignore an option, or not know the goal. That is no finding, but

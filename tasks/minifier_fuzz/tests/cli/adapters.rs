@@ -127,6 +127,28 @@ fn what_a_tool_does_on_purpose_is_assumed() {
 
 #[test]
 #[ignore = "needs Node.js and npm"]
+fn the_checks_that_only_read_accuse_no_sound_output() {
+    let sandbox = Sandbox::with(&[
+        ("block.js", "{ function f() {} }"),
+        ("default.mjs", "export default function () {}"),
+        ("twice.js", "console.log(() => { function f() {} function f() {} return f; });"),
+        ("unreached.js", "for (;;) { console.log(a); break; let a; }"),
+        ("in/proposal.js", "class A { accessor p; }"),
+        ("in/plain.js", "console.log('a program that is longer than the other');"),
+    ]);
+    for (line, count) in [
+        ("block.js default.mjs --minifier bun@1.5.0", ("equivalent", 2)),
+        ("twice.js --minifier webpack@5.114.3", ("equivalent", 1)),
+        ("unreached.js --minifier rolldown@1.6.0", ("assumed", 1)),
+        ("in --minifier swc@1.16.32", ("skipped", 1)),
+    ] {
+        let summary = sandbox.json(&format!("check {line} --invariants --mangle"), 0);
+        assert_eq!(summary[count.0], count.1, "{summary:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js and npm"]
 fn rolldowns_bundler_keeps_its_own_helpers_inside_the_output() {
     let sandbox = Sandbox::with(&[("a.mjs", "console.log(((a) => a.length)`</script`);")]);
     let summary = sandbox.json("check a.mjs --minifier rolldown@1.6.0 --options dce", 0);
