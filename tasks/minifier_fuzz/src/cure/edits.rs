@@ -1,5 +1,6 @@
 //! Edits that keep one part of a program from the minifier, and are meant to keep what it does.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,8 @@ const RESPELT: [&str; 2] = ["$_$", "$__$"];
 pub enum Edit {
     /// A name that is exported or declared is spelt otherwise in all files of a graph.
     Respell,
+    /// A namespace that is passed on inside a cycle becomes an object with a getter for each export.
+    Imitate,
     /// An expression passes through a call, or a key is computed by one.
     Hide,
     /// A literal is made from its text at run time.
@@ -107,10 +110,11 @@ impl Edit {
     }
 
     /// What an edit of a graph is about, if that takes the place of a form. A bundler that trips
-    /// over a name, or over loading CommonJS, does so however the result is used.
+    /// over a name, a cycle or loading CommonJS does so however the result is used.
     pub(super) fn subject(self, node: Node<'_>) -> Option<&str> {
         match self {
             Self::Respell => Some(node.word()),
+            Self::Imitate => Some("cycle"),
             // Relaying every ES module would hide each fault in shaking what `import()` gives.
             Self::Relay => node.child(Role::Item)?.word().ends_with(".cjs").then_some("cjs"),
             _ => None,
@@ -128,6 +132,7 @@ impl Edit {
                     && node.word() != "default"
                     && node.outline().nodes().find(is_same) == Some(node)
             }
+            Self::Imitate => keys_across_cycle(node).is_some(),
             Self::Relay => kind == ImportCall && node.outline().goal() == Goal::Graph,
             Self::Hide => is_plain_key(node) || is_value(node),
             Self::Quote => {
@@ -186,6 +191,12 @@ impl Edit {
         };
         match self {
             Self::Respell => Vec::new(),
+            Self::Imitate => {
+                let getter = |key| format!("get {key:?}() {{ return {}[{key:?}]; }},", node.text());
+                let getters =
+                    String::from_iter(keys_across_cycle(node).into_iter().flatten().map(getter));
+                vec![replace(node.span(), node.renamed(&format!("({{ {getters} }})")))]
+            }
             Self::Relay => {
                 let name = format!("relay{}.mjs", node.index());
                 let specifier = node.child(Role::Item).map_or("", Node::text);
@@ -325,6 +336,18 @@ impl Edit {
             }
         }
     }
+}
+
+/// The exports behind `node`, if it passes on the namespace of a module that has yet to finish.
+fn keys_across_cycle(node: Node) -> Option<BTreeSet<String>> {
+    let source = node.outline().source();
+    let is_passed_on = node.outline().goal() == Goal::Graph
+        && node.kind() == NodeKind::Reference
+        && node.is(Flag::Expression)
+        && node.role() != Role::Object
+        && source.contains(&format!("* as {} ", node.text()));
+    let file = is_passed_on.then(|| Graph::parse(&source[..node.start()]).files.pop())??;
+    Linked::of(Graph::parse(source)).ok()?.keys_across_cycle(&file.name, node.word())
 }
 
 /// Joined by commas.

@@ -221,6 +221,17 @@ impl Linked {
         None
     }
 
+    /// What the namespace has that `file` calls `local`, if it is one of a module in a cycle with
+    /// that file.
+    pub fn keys_across_cycle(&self, file: &str, local: &str) -> Option<BTreeSet<String>> {
+        let is_local = |it: &Node| it.kind() == NodeKind::Binding && it.word() == local;
+        let specifier = self.module(file)?.nodes().filter(is_local).find_map(import_of)?;
+        let Provider::Namespace(other) = imported(specifier)? else { return None };
+        let items = self.modules().flat_map(|(_, it)| it.root().children());
+        let keys = items.flat_map(exports).filter(|key| self.provider(other, key).is_some());
+        self.reached_from(other).contains(&file).then(|| keys.collect())
+    }
+
     /// The graph with the identifier `new` for each variable, key and string that is spelt `old`.
     pub fn respelt(&self, old: &str, new: &str) -> Graph {
         self.changed(|node| {
@@ -306,6 +317,10 @@ mod tests {
         let member = whole.nodes().find(|it| it.kind() == NodeKind::Member).unwrap();
         assert_eq!(whole.namespace(member), Some("b.mjs"));
         assert_eq!(whole.pruned().files.len(), 3);
+        let keys = whole.keys_across_cycle("a.mjs", "n").unwrap();
+        assert_eq!(Vec::from_iter(keys), ["default", "m", "x"]);
+        let outside = linked("import * as n from './a.mjs'");
+        assert_eq!(outside.keys_across_cycle(ENTRY, "n"), None);
         for entry in [
             "import x from './a.mjs'",
             "export { y } from './a.mjs'",
