@@ -151,7 +151,8 @@ impl Treatment {
     }
 
     /// A cure of one bug may turn off the pass that has another, so those that fail as the program
-    /// does come first. Then every candidate's best cure comes before any one's second best.
+    /// does come first, and of those the ones whose form it holds. Then every candidate's best cure
+    /// comes before any one's second best.
     fn exact_steps(&self, triager: &Triager, candidates: &[Arc<Candidate>]) -> Result<Vec<Step>> {
         let wants_branches = candidates.iter().any(|it| !it.branches.is_empty());
         let taken = if wants_branches { triager.branches(&self.program.case)? } else { vec![] };
@@ -161,9 +162,11 @@ impl Treatment {
             let branches = candidate.branches.iter().enumerate();
             let met = branches
                 .filter(|(_, it)| taken.contains(&it.opposite()) && !self.harmful.contains(it));
-            ranked.extend(met.map(|(rank, it)| (rank, step(*it))));
             let is_telling = |it: &Pattern, number| it.is_telling_in(&self.program, number);
-            ranked.extend(self.edit_steps(candidate, Reach::Form, is_telling));
+            let edits = self.edit_steps(candidate, Reach::Form, is_telling);
+            let lacks_form = edits.is_empty();
+            let steps = met.map(|(rank, it)| (rank, step(*it))).chain(edits);
+            ranked.extend(steps.map(|(rank, step)| ((lacks_form, rank), step)));
         }
         ranked.sort_by_key(|(rank, Step { candidate, .. })| {
             (candidate.is_carried, candidate.witness.failure.kind != self.failure.kind, *rank)

@@ -167,14 +167,15 @@ fn a_fault_of_the_minifier_alone_is_the_minifiers_finding() {
     }
 }
 
-/// These releases have real bugs, so a few graphs may fail.
 #[test]
 #[ignore = "needs Node.js and npm"]
-fn nearly_all_graphs_of_a_short_campaign_pass() {
-    for bundler in ["rolldown@1.6.0", ROLLUP] {
-        let line = format!("--bundler {bundler} --seeds 0..40 --no-shrink -j1 --json");
-        let outcome = Sandbox::new().run(&line);
-        let summary: serde_json::Value = outcome.stdout.parse().expect(&outcome.stderr);
-        assert!(summary["equivalent"].as_u64() >= Some(36), "{summary:#}");
-    }
+fn a_short_campaign_fails_only_on_a_real_bug_of_its_release() {
+    let campaign = |bundler: &str, status| {
+        Sandbox::new().json(&format!("--bundler {bundler} --seeds 0..40 --no-shrink -j1"), status)
+    };
+    assert_eq!(campaign("rolldown@1.6.0", 0)["equivalent"], 40);
+    // It prints `for (var a;;); export { a }` with one `;` too many.
+    let rollup = campaign(ROLLUP, 1);
+    assert_eq!(rollup["reasons"]["failed"], serde_json::json!({"invalid-output": 4}));
+    assert_eq!(rollup["equivalent"], 36);
 }

@@ -128,3 +128,22 @@ fn an_example_counts_under_its_own_finding_though_the_cure_of_another_would_do()
     let found = &sandbox.json("check a.mjs --options vite", 1)["findings"];
     assert_eq!(column(found, "id"), ["oxc-7f9f238ac3"]);
 }
+
+#[test]
+fn a_witness_from_another_projects_tests_is_stored_only_in_its_reduced_form() {
+    let folders = std::fs::read_dir(in_crate("../../findings")).unwrap().map(Result::unwrap);
+    let mut borrowed = 0;
+    for text in folders.flat_map(|it| std::fs::read_to_string(it.path().join("finding.json"))) {
+        let finding: serde_json::Value = text.parse().unwrap();
+        let variants = finding["variants"].as_array().into_iter().flatten();
+        for witness in variants.chain([&finding]) {
+            let origin = witness["origin"].as_str().unwrap();
+            if origin.contains("--tests") || origin.contains("--splice") {
+                borrowed += 1;
+                assert_eq!(witness["reduced"], true, "{origin}");
+                assert_eq!(witness["input"], witness["case"], "{origin}");
+            }
+        }
+    }
+    assert!(borrowed > 0);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Outcome, Sandbox, in_crate};
+use crate::sandbox::{Outcome, Sandbox, column, in_crate};
 
 fn workspace(minifier_fields: &str) -> Sandbox {
     let manifest = format!("[package]\nversion = \"0.1.0\"\n{minifier_fields}");
@@ -93,4 +93,22 @@ fn a_bug_in_a_workspace_is_placed_and_stays_out_of_the_next_tree() {
     let broken = check("sound");
     assert!(broken.stderr.contains("cannot build oxc@./sound"), "{}", broken.stderr);
     assert_eq!(sandbox.list("my oxc", ""), ["Cargo.toml", "crates"]);
+
+    // In the same test, so that oxc's other crates are built once.
+    the_built_in_oxc_gets_conditions_to_tell_a_known_bug(&sandbox);
+}
+
+fn the_built_in_oxc_gets_conditions_to_tell_a_known_bug(sandbox: &Sandbox) {
+    // No stored form covers it.
+    let program = "var a = { b: [0n] }; try { a.b[0] -= 1; } catch { console.log(1); }";
+    sandbox.write("tests/one/input.js", program);
+    let campaign = |out: &str| {
+        let line = format!("--tests tests --seeds 0..1 --accept-published --json --out {out}");
+        let mut command = sandbox.command(&line);
+        command.env("MINIFIER_FUZZ_CACHE", "the cache").env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
+        command
+    };
+    Outcome::of(&mut campaign("without")).json(1);
+    let summary = Outcome::of(campaign("with").env_remove("MINIFIER_FUZZ_NO_BUILD")).json(0);
+    assert_eq!(column(&summary["findings"], "id"), ["oxc-978d842655"]);
 }
