@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::program::{Change, Parsed, is_wrapper, outermost};
-use crate::case::{Case, Goal};
+use crate::case::{Case, Goal, Options};
 use crate::syntax::graph::{File, Graph};
 use crate::syntax::{Flag, Linked, Node, NodeKind, Role, declarer};
 
@@ -25,6 +25,9 @@ pub enum Edit {
     Respell,
     /// A namespace that is passed on inside a cycle becomes an object with a getter for each export.
     Imitate,
+    /// A script's global that is declared in a block is also declared at the top, and one that is
+    /// declared by a shorthand is spelt out.
+    Surface,
     /// An expression passes through a call, or a key is computed by one.
     Hide,
     /// A literal is made from its text at run time.
@@ -109,10 +112,12 @@ impl Edit {
         matches!(self, Self::Uncomment | Self::Relay | Self::Remove)
     }
 
-    /// What an edit of a graph is about, if that takes the place of a form. A bundler that trips
-    /// over a name, a cycle or loading CommonJS does so however the result is used.
-    pub(super) fn subject(self, node: Node<'_>) -> Option<&str> {
+    /// What an edit is about, if that takes the place of a form. A bundler that trips over a name,
+    /// a cycle or loading CommonJS does so however the result is used, and so does a mangler that
+    /// overlooks a global.
+    pub(super) fn subject<'a>(self, node: Node<'a>, options: &Options) -> Option<&'a str> {
         match self {
+            Self::Surface => options.mangle.then_some("global"),
             Self::Respell => Some(node.word()),
             Self::Imitate => Some("cycle"),
             // Relaying every ES module would hide each fault in shaking what `import()` gives.
@@ -133,6 +138,11 @@ impl Edit {
                     && node.outline().nodes().find(is_same) == Some(node)
             }
             Self::Imitate => keys_across_cycle(node).is_some(),
+            Self::Surface => {
+                kind == Binding
+                    && node.binding().is_some_and(|it| it.is_global)
+                    && (node.shorthand_name().is_some() || is_declared_in_a_block(node))
+            }
             Self::Relay => kind == ImportCall && node.outline().goal() == Goal::Graph,
             Self::Hide => is_plain_key(node) || is_value(node),
             Self::Quote => {
@@ -191,6 +201,14 @@ impl Edit {
         };
         match self {
             Self::Respell => Vec::new(),
+            Self::Surface => {
+                let mut changes = vec![replace(node.span(), node.renamed(node.text()))];
+                if is_declared_in_a_block(node) {
+                    let top = first_statement(node.outline().root());
+                    changes.push(insert(top, 2, format!("var {};", node.text())));
+                }
+                changes
+            }
             Self::Imitate => {
                 let getter = |key| format!("get {key:?}() {{ return {}[{key:?}]; }},", node.text());
                 let getters =
@@ -348,6 +366,12 @@ fn keys_across_cycle(node: Node) -> Option<BTreeSet<String>> {
         && source.contains(&format!("* as {} ", node.text()));
     let file = is_passed_on.then(|| Graph::parse(&source[..node.start()]).files.pop())??;
     Linked::of(Graph::parse(source)).ok()?.keys_across_cycle(&file.name, node.word())
+}
+
+fn is_declared_in_a_block(name: Node) -> bool {
+    let is_statement =
+        |it: &Node| matches!(it.kind(), NodeKind::Declaration | NodeKind::FunctionDeclaration);
+    name.ancestors().find(is_statement).is_some_and(|it| it.parent().kind() != NodeKind::Program)
 }
 
 /// Joined by commas.

@@ -65,7 +65,7 @@ impl Pattern {
             edits.into_iter().zip(&form.edits).filter_map(|it| Some((it.0?, it.1)))
         {
             let node = parsed.nodes().find(|it| name_of(*it) == stored.at && edit.applies_to(*it));
-            let subject = node.and_then(|it| edit.subject(it)).map(str::to_owned);
+            let subject = node.and_then(|it| edit.subject(it, &witness.options)).map(str::to_owned);
             let core = stored.has_rare_core.then(|| part::core(&pattern.parts, edit, anchor));
             pattern.edits.push(Anchored { edit, anchor, subject, core });
         }
@@ -182,7 +182,9 @@ impl Pattern {
         };
         let (part, mut matcher) = (&parts[anchor], Matcher::new(parts, program));
         let mut is_like = |node: Node<'a>| match reach {
-            _ if subject.is_some() => edit.subject(node) == subject.as_deref(),
+            _ if subject.is_some() => {
+                edit.subject(node, &program.case.options) == subject.as_deref()
+            }
             Reach::Form | Reach::Core => part.fits(node) && matcher.completes(anchor, node),
             Reach::Role => {
                 let place = outermost(node);

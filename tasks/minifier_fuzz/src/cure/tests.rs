@@ -87,3 +87,31 @@ fn edits_of_generated_programs_parse() {
         }
     }
 }
+
+#[test]
+fn a_global_that_a_mangler_overlooks_is_cured_wherever_it_is_declared() {
+    let mangled = |source: &str| {
+        let mut case = case(source);
+        case.options.mangle = true;
+        case
+    };
+    let witness = mangled("{ var f; }");
+    let form = Form::find(&witness, &mut Wrong(r"^\{varf".parse().unwrap())).unwrap().unwrap();
+    let pattern = Pattern::new(&witness, &form);
+    let cured = |case: Case| {
+        let program = Parsed::new(&case);
+        program.edited(&pattern.sites(&program, 0, Reach::Form)).source
+    };
+    for (source, expected) in [
+        ("try { var b; } catch {}", "var b;try { var b; } catch {}"),
+        ("if (1) { function g() {} }", "var g;if (1) { function g() {} }"),
+        ("let { e = 0 } = 0;", "let { e: e = 0 } = 0;"),
+        (
+            "var a; { let b; } function f() { { var c; } }",
+            "var a; { let b; } function f() { { var c; } }",
+        ),
+    ] {
+        assert_eq!(cured(mangled(source)), expected);
+    }
+    assert_eq!(cured(case("{ var b; }")), "{ var b; }");
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::candidate::{Candidate, Live, on};
-use crate::case::Case;
+use crate::case::{Case, Goal};
 use crate::cure::{Parsed, Pattern, Reach, Site};
 use crate::minifier::{Branch, MinifierSpec};
 use crate::reduce::in_chunks;
@@ -182,7 +182,13 @@ impl Treatment {
         is_wanted: impl Fn(&Pattern, usize) -> bool,
     ) -> Vec<(usize, Step)> {
         let Some(pattern) = &candidate.pattern else { return Vec::new() };
-        let suits = |number| pattern.has_subject(number) || pattern.suits(&self.program);
+        // A bundler's fault shows in many ways. For a minifier, the way stands in for the form.
+        let fails_alike = self.program.case.goal == Goal::Graph
+            || candidate.witness.failure.kind == self.failure.kind;
+        let suits = |number| match pattern.has_subject(number) {
+            true => fails_alike,
+            false => pattern.suits(&self.program),
+        };
         let numbers = (0..pattern.edit_count()).filter(|it| suits(*it) && is_wanted(pattern, *it));
         let steps =
             numbers.map(|it| (it, Step::of(candidate, pattern.sites(&self.program, it, reach))));
