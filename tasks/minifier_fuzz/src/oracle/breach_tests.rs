@@ -127,6 +127,7 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
         TruthfulAnnotations,
         &[
             "/* #__PURE__ */ null.a(1)",
+            "/* #__PURE__ */ (console.log(), 0)",
             "/* @__PURE__ */ (() => console.log())()",
             "var a; /* @__PURE__ */ (() => { a = 1 })()",
             "var a = []; /* @__PURE__ */ ((b) => b.push(1))(a)",
@@ -134,6 +135,7 @@ const PROGRAMS: &[(Assumption, &[&str], &[&str])] = &[
         ],
         &[
             "/* #__PURE__ */ new Object; console.log()",
+            "/* #__PURE__ */ (0, Object)(console.log())",
             "/* @__PURE__ */ (() => 1)(console.log())",
             "var a = /a/; /* @__PURE__ */ a.test('a')",
             "var E = /* @__PURE__ */ function (E) { E.a = 1; return E }(E || {})",

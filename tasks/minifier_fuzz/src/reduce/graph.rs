@@ -382,7 +382,8 @@ mod tests {
         let text = "import a from './a.json' with { type: 'json' };\n// ==> a.json <==\n\
             { \"x\": [1, { \"y\": -0.0, \"z\": 2 }], \"w\": \"a\" }\n";
         let judge = &mut |text: &str| {
-            if text.contains("\"y\": -0.0") { Answer::Keep } else { Answer::Reject }
+            let is_kept = text.contains("\"y\": -0.0") && text.contains("type: 'json'");
+            if is_kept { Answer::Keep } else { Answer::Reject }
         };
         let graph = Graph::parse(&reduce(text, judge));
         let json =

@@ -228,7 +228,8 @@ impl Linked {
         let specifier = self.module(file)?.nodes().filter(is_local).find_map(import_of)?;
         let Provider::Namespace(other) = imported(specifier)? else { return None };
         let items = self.modules().flat_map(|(_, it)| it.root().children());
-        let keys = items.flat_map(exports).filter(|key| self.provider(other, key).is_some());
+        let names = items.flat_map(exports).filter(|it| !it.starts_with("* from "));
+        let keys = names.filter(|key| self.provider(other, key).is_some());
         self.reached_from(other).contains(&file).then(|| keys.collect())
     }
 

@@ -6,7 +6,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::FunctionBody;
 use oxc_ast_visit::Visit;
 
-use super::outline::{Node, NodeKind, Outline};
+use super::outline::{Flag, Node, NodeKind, Outline, Role};
 use super::parse::{with_bindings, with_tree};
 use crate::case::Goal;
 
@@ -119,14 +119,33 @@ pub fn count_await_names(source: &str, goal: Goal) -> Result<usize, String> {
     })
 }
 
+/// Inside a class, its own name is a constant too.
 pub fn count_const_assignments(source: &str, goal: Goal) -> Result<usize, String> {
+    let id = |node: Node| node.binding().map(|it| it.id);
+    let writes_own_class = |node: &Node| {
+        let mut classes = node.ancestors().filter(|it| it.kind().is_class());
+        node.kind() == NodeKind::Reference
+            && !node.is(Flag::Expression)
+            && classes.any(|it| it.child(Role::Name).is_some_and(|name| id(name) == id(*node)))
+    };
+    let in_classes = Outline::parse(source, goal)?.nodes().filter(writes_own_class).count();
     with_bindings(source, goal, |_, semantic| {
         let scoping = semantic.scoping();
         let constants =
             scoping.symbol_ids().filter(|id| scoping.symbol_flags(*id).is_const_variable());
-        constants
-            .flat_map(|id| scoping.get_resolved_references(id))
-            .filter(|it| it.is_write())
-            .count()
+        let references = constants.flat_map(|id| scoping.get_resolved_references(id));
+        in_classes + references.filter(|it| it.is_write()).count()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_name_of_a_class_is_a_constant_only_inside_it() {
+        let count = |source| count_const_assignments(source, Goal::Module).unwrap();
+        assert_eq!(count("class A { m() { A = 0; } } (class B { m() { B++; } });"), 2);
+        assert_eq!(count("class A { m(A) { A = 0; } n() { b = A; } } A = 0;"), 0);
+    }
 }

@@ -18,8 +18,11 @@ pub fn annotated(outline: &Outline) -> Vec<usize> {
                 .take_while(|it| {
                     it.start() == next.start() || it.parent().kind() == NodeKind::Parenthesized
                 })
-                .find(|it| {
-                    matches!(it.kind(), NodeKind::Call | NodeKind::New | NodeKind::TaggedTemplate)
+                .find(|it| match it.kind() {
+                    NodeKind::Call | NodeKind::New | NodeKind::TaggedTemplate => true,
+                    // SWC takes the comment to be about a whole `(a, b)`.
+                    NodeKind::Parenthesized => it.bare().kind() == NodeKind::Sequence,
+                    _ => false,
                 }),
             false => next.subtree().find(|it| it.kind().is_function()),
         };
