@@ -82,6 +82,8 @@ function restore() {
 async function link(files) {
   const request = (/** @type {string} */ file) => `import "${pathToFileURL(file).href}"${file.endsWith(".json") ? ' with { type: "json" }' : ""};`;
   const requests = files.filter((file) => path.basename(file) !== "package.json").map(request);
+  // Node refuses JSON without its attribute only once it has read the file, and then remembers.
+  await Promise.allSettled(files.filter((it) => it.endsWith(".json")).map((file) => import(pathToFileURL(file).href)));
   try {
     for (const file of files.filter((it) => it.endsWith(".cjs"))) vm.compileFunction(fs.readFileSync(file, "utf8"), ["exports", "require", "module"]);
     await import(inline(`import "${inline(`throw "${STOP}"`)}";${requests.join("")}`));
@@ -112,7 +114,8 @@ async function run({ folder, files, prelude, fuel }) {
   await setImmediate();
   const trace = harness.finish();
   if (trace.exhausted) return [{ exhausted: trace.exhausted }, false];
-  const isClean = restore() && !declares;
+  // What has not settled might do so during the next run.
+  const isClean = restore() && !declares && isSettled;
   const [log, ending, bindings, missing] = [trace.log, trace.ending, trace.bindings, trace.missing].map((part) => part.toWellFormed());
   // A bundle may run its entry inside a promise, and Node ends with the same error either way.
   // It reports that of a CommonJS file twice.

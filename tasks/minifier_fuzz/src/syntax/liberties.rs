@@ -252,8 +252,12 @@ impl Linked {
 
     /// How many members of namespaces are assigned to or deleted.
     pub fn count_namespace_writes(&self) -> usize {
-        let is_written =
-            |it: &Node| !it.is(Flag::Expression) || it.wrapped().parent().word() == "delete";
+        let is_deleted = |it: &Node| {
+            let is_around =
+                |it: &Node| matches!(it.kind(), NodeKind::Parenthesized | NodeKind::Chain);
+            it.ancestors().find(|it| !is_around(it)).is_some_and(|it| it.word() == "delete")
+        };
+        let is_written = |it: &Node| !it.is(Flag::Expression) || is_deleted(it);
         let objects = self.nodes().filter(is_written).filter_map(|it| it.child(Role::Object));
         objects.filter(|it| self.namespace(*it).is_some()).count()
     }

@@ -202,6 +202,7 @@ impl Linked {
     pub fn namespace<'a>(&'a self, node: Node<'a>) -> Option<&'a str> {
         let node = node.bare();
         let mut provider = match node.kind() {
+            NodeKind::Sequence => return self.namespace(node.children().last()?),
             NodeKind::Member => {
                 let key = node
                     .child(Role::Key)
@@ -318,6 +319,9 @@ mod tests {
         let member = whole.nodes().find(|it| it.kind() == NodeKind::Member).unwrap();
         assert_eq!(whole.namespace(member), Some("b.mjs"));
         assert_eq!(whole.pruned().files.len(), 3);
+        let written =
+            linked("import * as n from './a.mjs'; (0, n).y = 0; delete n?.y; (n, {}).y = 0");
+        assert_eq!(written.count_namespace_writes(), 2);
         let keys = whole.keys_across_cycle("a.mjs", "n").unwrap();
         assert_eq!(Vec::from_iter(keys), ["default", "m", "x"]);
         let outside = linked("import * as n from './a.mjs'");

@@ -158,9 +158,11 @@ fn rolldowns_bundler_keeps_its_own_helpers_inside_the_output() {
 #[test]
 #[ignore = "needs Node.js and npm"]
 fn oxc_is_not_blamed_when_rolldown_takes_a_module_for_commonjs() {
-    let sandbox = Sandbox::with(&[("a.mjs", "0 && (module.exports = 0); console.log(1);")]);
-    let summary = sandbox.json("check a.mjs --minifier rolldown@1.6.0 --options dce", 0);
-    assert_eq!(summary["equivalent"], 1);
+    let source = "if (typeof module == 'object') module.exports = 0; console.log(1);";
+    let sandbox = Sandbox::with(&[("a.mjs", source)]);
+    // No difference shows, and a file that looks for a missing host does not count as a pass.
+    let summary = sandbox.json("check a.mjs --minifier rolldown@1.6.0 --options dce", 3);
+    assert_eq!([&summary["failed"], &summary["skipped"]], [0, 1]);
 }
 
 #[test]
